@@ -1,0 +1,1 @@
+"""Every query, one a file, in Neo4j's dialect."""

@@ -1,0 +1,1 @@
+"""Knowledge sources, their tables, and the stores that run Cypher over them."""
