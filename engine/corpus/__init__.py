@@ -1,0 +1,1 @@
+"""Stories that people wrote, read from their files."""

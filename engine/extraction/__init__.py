@@ -1,0 +1,1 @@
+"""Sentences to triples and events."""

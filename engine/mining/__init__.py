@@ -1,0 +1,1 @@
+"""Stories to a graph and a lexicon."""

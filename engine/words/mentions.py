@@ -1,0 +1,23 @@
+"""Whether a text uses a word or phrase, in any inflection."""
+
+from functools import lru_cache
+
+from .lexicon import lexicon, tokens
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Return whether the phrase's words stand together in the text: "sang" is "sing", but "category" is not "cat"."""
+    found, wanted = _readings(text), _wanted(phrase)
+    starts = range(len(found) - len(wanted) + 1) if wanted else ()
+    return any(all(word & found[start + offset] for offset, word in enumerate(wanted)) for start in starts)
+
+
+@lru_cache(maxsize=4096)
+def _readings(text: str) -> list[frozenset[str]]:
+    return [frozenset([word, *lexicon().lemmas(word)]) for word in tokens(text)]
+
+
+@lru_cache(maxsize=4096)
+def _wanted(phrase: str) -> list[frozenset[str]]:
+    # Only its likeliest base form, or "wedding" would be met by "wed".
+    return [frozenset([word, lexicon().lemmas(word)[0]]) for word in tokens(phrase)]
