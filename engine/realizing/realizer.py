@@ -1,0 +1,34 @@
+"""The description of a realizer: a base model, an optional adapter and a prompt format."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from .brief import Brief
+
+
+class PromptFormat(Protocol):
+    """The text around a story. A model reads `opening`, then a cue before each line, and ends each with a newline."""
+
+    markers: re.Pattern[str]  # its own labels, which no keyword or story may hold
+
+    def opening(self, brief: Brief) -> str:
+        """Return the text before the first cue."""
+
+    def sentence_cue(self, index: int, due: Sequence[str]) -> str:
+        """Return the text before a sentence, given the keywords still unused or the sentence's event."""
+
+    def title_cue(self) -> str:
+        """Return the text between the last sentence and the title."""
+
+
+@dataclass(frozen=True)
+class Realizer:
+    """All that training and decoding know of a model."""
+
+    name: str
+    base: str  # a Hugging Face name, or a folder
+    prompt: PromptFormat
+    adapter: Path | None = None

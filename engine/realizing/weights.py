@@ -1,0 +1,54 @@
+"""A model's weights and tokenizer, ready to train or to decode."""
+
+from typing import Any
+
+import peft
+import torch
+import transformers
+from transformers.activations import NewGELUActivation
+
+from kg_loader.errors import InputError
+
+from . import int8
+from .hub import fetch_base
+from .realizer import Realizer
+
+
+def load_base(name: str, device: torch.device, **options: Any) -> tuple[Any, Any]:
+    """Return the frozen model and its tokenizer, which reads a special token in a text as plain text."""
+    folder = fetch_base(name)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    is_bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    try:
+        model: Any = transformers.AutoModelForCausalLM.from_pretrained(
+            folder, dtype=torch.bfloat16 if is_bf16 else torch.float32, **options
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{name} is not a causal language model in safetensors: check the name or folder") from error
+    for module in list(model.modules()):
+        for key, child in module.named_children():
+            if isinstance(child, NewGELUActivation):
+                setattr(module, key, torch.nn.GELU(approximate="tanh"))  # the same function in one kernel
+    return model.to(device).eval().requires_grad_(False), tokenizer
+
+
+def load_realizer(realizer: Realizer, device: torch.device) -> tuple[Any, Any]:
+    """Return the model with its adapter merged in, in 8 bits where the processor gains by it, and its tokenizer."""
+    model, tokenizer = load_base(realizer.base, device)
+    if realizer.adapter:
+        model = peft.PeftModel.from_pretrained(model, realizer.adapter, torch_device=device.type).merge_and_unload()
+    if int8.is_supported(device):
+        int8.quantize(model.base_model)
+        for weight in model.parameters():
+            weight.data = weight.data.clone()  # lets go of the mapped file, with its copies of the merged layers
+        tokens = torch.tensor([[start_token(tokenizer), *tokenizer.encode("Once upon a time there was a cat.")]])
+        sample = model.base_model(tokens).last_hidden_state[0, 1:]
+        model.set_output_embeddings(int8.Int8Head(model.get_output_embeddings(), sample))
+    return model, tokenizer
+
+
+def start_token(tokenizer: Any) -> int:
+    """Return the token that every prompt begins with."""
+    return int(tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id)
