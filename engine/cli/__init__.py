@@ -1,0 +1,29 @@
+"""The `talegraph` command: results on stdout, progress and notes on stderr."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from kg_loader.errors import InputError, TalegraphError
+
+from .arguments import parse_arguments
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status: 2 for bad input, 1 for any other failure."""
+    try:
+        arguments = parse_arguments(argv)
+        from . import commands
+
+        getattr(commands, arguments.command)(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (TalegraphError, OSError) as error:
+        print(f"talegraph: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("talegraph: interrupted", file=sys.stderr)
+        return 130
+    return 0

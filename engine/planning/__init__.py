@@ -1,0 +1,1 @@
+"""Keywords to triples, through the graph."""

@@ -1,0 +1,72 @@
+"""External enrichment: facts around one keyword, or around an event already planned."""
+
+import dataclasses
+import math
+from collections.abc import Iterator
+
+from ..data import table, word_list
+from .facts import Fact, Phrasing, cite, from_template
+from .fit import similarity
+from .graph import EVENT_ROLES, Event, Graph
+
+ENOUGH = 3  # facts of a word's own, below which it borrows from its kind
+RARE = 0.08
+PARENTS = 2
+BORROWED = 0.5  # what a fact loses by being about the word's kind
+
+
+def enrichments(word: str, graph: Graph, phrasing: Phrasing) -> list[Fact]:
+    """Return the facts that hold the word."""
+    relations = [
+        relation for relation in table("relations")["readings"] if relation != "IsA"
+    ]  # a definition is no plot
+    links = graph.neighbours(word, [], EVENT_ROLES) + graph.neighbours(word, relations, relations)
+    facts = _by_custom([fact for fact in phrasing.facts(links) if fact.covers([word])])
+    if len(facts) < ENOUGH:
+        facts += [*_inherited(word, graph, phrasing), *_framed(word, graph)]
+    return facts
+
+
+def sequels(event: Event, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
+    """Yield the events that stories tell next to this one, placed on the side where they belong."""
+    for fact in phrasing.facts(graph.next_to(event)):
+        (triple,) = fact.triples
+        # Beside "have cat", "have dog" makes a list and "get cat" says it twice.
+        is_light = triple.verb in word_list("grammar", "light_verbs")
+        if triple.verb == event.triple.verb or (is_light and triple.object == event.triple.object):
+            continue
+        follows = triple.edges[0].start == str(event.triple)
+        position = max(fact.position, event.position + 0.01) if follows else min(fact.position, event.position - 0.01)
+        yield dataclasses.replace(fact, position=position)
+
+
+def _by_custom(facts: list[Fact]) -> list[Fact]:
+    """Mark down the events that are rare for the word: stories do say "someone be expensive", but by a slip."""
+    usual = max((fact.triples[0].edges[0].weight for fact in facts if fact.event), default=1)
+    return [
+        dataclasses.replace(
+            fact, worth=fact.worth - RARE * math.log(usual / (fact.triples[0].edges[0].weight if fact.event else 1))
+        )
+        for fact in facts
+    ]
+
+
+def _inherited(word: str, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
+    """Yield "someone drink lager" from "lager IsA beer" and "someone drink beer"."""
+    links = graph.kin(word, ["IsA"]) + graph.neighbours(word, ["IsA"], [])
+    nouns = [link for link in links if phrasing.is_usable(link) and link.end != word]
+    nouns = [link for link in nouns if phrasing.roles.cast(word, link.start_pos, "noun")]
+    for link in sorted(nouns, key=lambda link: -link.strength - similarity(word, link.end))[:PARENTS]:
+        for fact in phrasing.facts(graph.neighbours(link.end, [], ["HasObject"])):
+            (triple,) = fact.triples
+            if triple.object == link.end and triple.subject != word and not triple.verb.startswith("be"):
+                borrowed = dataclasses.replace(triple, object=word, edges=link.edges + triple.edges)
+                yield Fact((borrowed,), fact.worth - BORROWED, fact.position)
+
+
+def _framed(word: str, graph: Graph) -> Iterator[Fact]:
+    """Yield "someone snore" from WordNet's frame "Somebody ----s"."""
+    for link in graph.neighbours(word, ["HasFrame"], []):
+        if template := table("relations")["frames"].get(link.end):
+            yield Fact((cite(from_template(template, verb=word), link.edges),), 0.3, 0.5)
+            return

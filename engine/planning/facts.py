@@ -1,0 +1,143 @@
+"""Links to facts: the triples that a link says, in plain words."""
+
+import dataclasses
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from kg_loader.model import normalise
+
+from ..data import table, word_list
+from ..triple import SOMEONE, Triple
+from ..words.beings import gender_of
+from ..words.lexicon import lexicon
+from ..words.safety import Blocklist
+from .graph import Event, Link
+from .plan import Citation, PlannedTriple
+from .roles import Roles
+
+STRENGTH = 0.5  # how much a link's rank within its source adds to its relation's prior
+NEGATED = 0.6  # what an event loses by not happening,
+BARE = 0.25  # by having no object,
+ASIDE = 0.6  # and by only describing a keyword ("storm be big")
+COMMON = 4  # stories that must use a word before the crowd's edges may bring it into a plan
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One or two triples that go into a plan together."""
+
+    triples: tuple[PlannedTriple, ...]
+    worth: float  # before its fit to the other keywords
+    position: float
+    event: Event | None = None
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """Its subjects, verbs and objects in lower case, less the character and the function words."""
+        found = []
+        for triple in self.triples:
+            verbs = [word for word in normalise(triple.verb).split() if word not in word_list("grammar", "particles")]
+            found += [normalise(triple.subject), *verbs, normalise(triple.object)]
+        return [term for term in dict.fromkeys(found) if term and term not in word_list("grammar", "function_words")]
+
+    @cached_property
+    def _held(self) -> frozenset[str]:
+        phrases = (phrase for each in self.triples for phrase in (each.verb, each.object, f"{each.verb} {each.object}"))
+        return frozenset([*self.terms, *map(normalise, phrases)])
+
+    def covers(self, concepts: Iterable[str]) -> frozenset[str]:
+        """Return the keywords that it holds whole: "hot dog" does not cover "dog"."""
+        return self._held.intersection(concepts)
+
+
+def cite(triple: Triple, edges: tuple[Citation, ...]) -> PlannedTriple:
+    """Return the triple with the edges behind it."""
+    return PlannedTriple(triple.subject, triple.verb, triple.object, edges=edges)
+
+
+class Phrasing:
+    """Applies `relations.toml`, and leaves out what is unsafe or says nothing."""
+
+    def __init__(self, roles: Roles, keywords: Collection[str], blocklist: Blocklist) -> None:
+        self.roles = roles
+        self._keywords = keywords
+        self._blocklist = blocklist
+
+    def facts(self, links: Iterable[Link]) -> Iterator[Fact]:
+        """Yield the fact of each link that has one."""
+        usable = [link for link in links if link.event or self.is_usable(link)]
+        ends = [[link.event.triple.subject] if link.event else [link.start, link.end] for link in usable]
+        self.roles.look_up(term.lower() for terms in ends for term in terms if lexicon().knows(term.lower()))
+        for link in usable:
+            if fact := self.event_fact(link.event, link.edges, link.strength) if link.event else self.fact(link):
+                yield fact
+
+    def is_usable(self, link: Link) -> bool:
+        """Return whether a link between concepts is free of typos, rare words and claims about groups of people."""
+        for end in (link.start, link.end):
+            words = lexicon().content(end)
+            if not word_list("safety", "identities").isdisjoint([end, *end.split(), *words]):
+                return False
+            if end not in self._keywords and any(
+                lexicon().stories(w) < COMMON and w not in self._keywords for w in words
+            ):
+                return False
+        return not self._blocklist.find(f"{link.start} . {link.end}")
+
+    def fact(self, link: Link) -> Fact | None:
+        """Return what a link between concepts says under the first reading that fits it."""
+        relations = table("relations")
+        for reading in relations["readings"].get(link.relation, []):
+            start = self.roles.cast(link.start, link.start_pos, reading["start"])
+            end = start and self.roles.cast(link.end, link.end_pos, reading["end"])
+            if start and end:
+                lines = (
+                    relations["shared"][reading["triples"]]
+                    if isinstance(reading["triples"], str)
+                    else reading["triples"]
+                )
+                triples = [from_template(line, start=start, end=end) for line in lines]
+                fact = Fact(
+                    tuple(cite(triple, link.edges) for triple in triples),
+                    reading["prior"] + STRENGTH * link.strength,
+                    0.5,
+                )
+                if len({triple.verb.split()[-1] for triple in triples}) < len(triples) or not self._is_fit(fact):
+                    return None
+                return dataclasses.replace(fact, position=lexicon().position(fact.terms))
+        return None
+
+    def event_fact(self, event: Event, edges: tuple[Citation, ...], strength: float) -> Fact | None:
+        """Return an attested event, unless it has a thing do what only an actor can."""
+        triple = event.triple
+        verbs = triple.verb.split()
+        is_state = verbs[verbs[0] == "not"] in word_list("grammar", "linking_verbs")
+        if not self.roles.can_act(triple.subject):
+            takes_object = triple.object and len(verbs) == 1 and not is_state and verbs != ["have"]
+            if takes_object or set(verbs) & set(table("relations")["actors_only"]["verbs"].split()):
+                return None
+        if is_state and triple.subject.lower() in word_list("safety", "identities"):
+            return None
+        if verbs[-1] in {"be", "become"} and gender_of(triple.object):  # the character is named later
+            return None
+        is_aside = triple.verb == "be" and triple.subject != SOMEONE and triple.object.lower() not in self._keywords
+        worth = 1 + STRENGTH * strength - NEGATED * ("not" in verbs) - BARE * (not triple.object) - ASIDE * is_aside
+        fact = Fact((cite(triple, edges),), worth, event.position, event)
+        return fact if self._is_fit(fact) else None
+
+    def _is_fit(self, fact: Fact) -> bool:
+        if any(triple.subject == triple.object or self._blocklist.find(str(triple)) for triple in fact.triples):
+            return False
+        if any(
+            triple.object == SOMEONE or triple.object in word_list("grammar", "vague_nouns") - set(self._keywords)
+            for triple in fact.triples
+        ):
+            return False
+        added = {word for term in fact.terms if term not in self._keywords for word in [term, *term.split()]}
+        return added.isdisjoint(word_list("safety", "unasked"))
+
+
+def from_template(template: str, **terms: object) -> Triple:
+    """Return the triple of a line such as "{start} | want | {end}"."""
+    return Triple(*(part.strip().format(**terms) for part in template.split("|")))

@@ -1,0 +1,60 @@
+"""A plan: triples in story order, each with the edges behind it."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..triple import Triple
+
+Origin = Literal["match", "enrichment", "user"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    """An edge of the graph, by the names of its ends."""
+
+    start: str
+    relation: str
+    end: str
+    weight: float
+    source: str
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.start} -{self.relation}-> {self.end} ({self.source}, {round(self.weight, 2):g})"
+
+
+@dataclass(frozen=True)
+class PlannedTriple(Triple):
+    """`sentence` is the index of the sentence that tells it, once a story does."""
+
+    origin: Origin = "enrichment"
+    edges: tuple[Citation, ...] = ()
+    sentence: int | None = None
+
+    def explain(self) -> str:
+        """Return the triple, then one line for each edge."""
+        head = f"({', '.join(filter(None, [self.subject, self.verb, self.object]))})  [{self.origin}]"
+        return "\n".join([head, *(f"    {edge}" for edge in self.edges)])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**dataclasses.asdict(self), "edges": [dataclasses.asdict(edge) for edge in self.edges]}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The keywords as typed, their triples, and notes for the user."""
+
+    keywords: tuple[str, ...]
+    triples: tuple[PlannedTriple, ...]
+    notes: tuple[str, ...]
+    seed: int
+
+    def explain(self) -> str:
+        """Return each triple with its edges."""
+        return "\n".join(triple.explain() for triple in self.triples)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the plan as JSON values."""
+        triples = [triple.to_dict() for triple in self.triples]
+        return {"keywords": list(self.keywords), "triples": triples, "notes": list(self.notes), "seed": self.seed}
