@@ -1,0 +1,106 @@
+"""Tiny sources in the real formats."""
+
+import json
+
+STORIES = [
+    (
+        "The Kite",
+        "Nora built a kite.",
+        "She carried it to the hill.",
+        "The wind was strong.",
+        "The kite flew high.",
+        "Nora smiled all day.",
+    ),
+    (
+        "Soup",
+        "Omar was hungry.",
+        "He chopped onions, carrots and leeks.",
+        "He cooked a soup.",
+        "It smelled good.",
+        "Omar ate two bowls.",
+    ),
+    (
+        "The Xylophone",
+        "Ivy bought a zither.",
+        "She tuned it.",
+        "Mr. Lee gave her lessons.",
+        "She practiced daily.",
+        'He said, "Well done."',
+    ),
+    (
+        "",
+        "Leo lost his glove.",
+        "He searched the yard.",
+        "His dog was barking.",
+        "The dog had the glove.",
+        "Leo laughed.",
+    ),
+]
+
+
+def uri(term):
+    return term if term.startswith(("/", "http")) else f"/c/en/{term.replace(' ', '_')}"
+
+
+def assertion(start, relation, end, weight=1.0):
+    name = f"/a/[/r/{relation}/,{uri(start)}/,{uri(end)}/]"
+    return "\t".join(
+        [name, f"/r/{relation}", uri(start), uri(end), json.dumps({"dataset": "/d/test", "weight": weight})]
+    )
+
+
+def write_conceptnet(path, edges):
+    path.write_text("".join(f"{edge if isinstance(edge, str) else assertion(*edge)}\n" for edge in edges), "utf-8")
+    return path
+
+
+def write_stories(path, stories=STORIES):
+    rows = (json.dumps({"title": title, "sentences": sentences}) for title, *sentences in stories)
+    path.write_text("\n".join(rows), "utf-8")
+    return path
+
+
+# word: part of speech, class number, pointers as (symbol, word), verb frames
+SYNSETS = {
+    "animal": ("n", 5, [], []),
+    "cat": ("n", 5, [("@", "animal")], []),
+    "axolotl": ("n", 5, [("@", "animal")], []),
+    "whisker": ("n", 8, [("#p", "cat")], []),
+    "beer": ("n", 13, [], []),
+    "kvass": ("n", 13, [("@", "beer")], []),
+    "sleeper": ("n", 18, [("+", "sleep")], []),
+    "Tbilisi": ("n", 15, [], []),
+    "sleep": ("v", 29, [("+", "sleeper")], [2]),
+    "snore": ("v", 29, [("*", "sleep")], [2]),
+    "perambulate": ("v", 38, [], [2]),
+    "lazy": ("a", 0, [], []),
+    "lazily": ("r", 2, [], []),
+}
+FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+
+
+def write_wordnet(folder, newline="\n"):
+    def line(word, offsets):
+        pos, number, pointers, frames = SYNSETS[word]
+        cells = [f"{offsets.get(word, 0):08d} {number:02d} {pos} 01 {word} 0 {len(pointers):03d}"]
+        cells += [
+            f"{sign} {offsets.get(to, 0):08d} {SYNSETS[to][0]} {'0101' if sign == '+' else '0000'}"
+            for sign, to in pointers
+        ]
+        if frames:
+            cells += [f"{len(frames):02d}", *(f"+ {frame:02d} 00" for frame in frames)]
+        return " ".join(cells) + " | a gloss  \n"
+
+    header = "  1 WordNet 3.0 Copyright 2006  \n"
+    offsets, ends = {}, dict.fromkeys(FILES, len(header))
+    for word, (pos, *_) in SYNSETS.items():
+        offsets[word] = ends[pos]
+        ends[pos] += len(line(word, {}))
+    folder.mkdir(parents=True)
+    for pos, name in FILES.items():
+        words = [word for word in SYNSETS if SYNSETS[word][0] == pos]
+        (folder / f"data.{name}").write_text(header + "".join(line(word, offsets) for word in words), newline=newline)
+        index = "".join(f"{word.lower()} {pos} 1 0 1 0 {offsets[word]:08d}  \n" for word in sorted(words))
+        (folder / f"index.{name}").write_text(header + index, newline=newline)
+    (folder / "cntlist.rev").write_text("cat%1:05:00:: 1 18\n", newline=newline)
+    return folder

@@ -1,0 +1,79 @@
+import json
+import shutil
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from kg_loader.conceptnet import read_conceptnet
+from kg_loader.library import Library
+from talegraph import InputError, StoreError, Storyteller
+from talegraph.planning.graph import Graph
+
+from .conftest import TALEGRAPH, run
+from .dumps import STORIES, write_conceptnet, write_stories
+
+
+def cited(plan):
+    return {(edge.start, edge.relation, edge.end, edge.source) for triple in plan.triples for edge in triple.edges}
+
+
+def test_a_killed_load_leaves_the_earlier_graph_and_can_be_run_again(planner_with, home, tmp_path):
+    teller = planner_with(("cat", "Desires", "nap"))
+    before = teller.plan("cat nap", seed=1)
+    large = write_conceptnet(tmp_path / "large.csv", [(f"a{number}", "IsA", f"b{number}") for number in range(60_000)])
+    with subprocess.Popen([TALEGRAPH, "load", "conceptnet", large], stderr=subprocess.DEVNULL) as loading:
+        while not list(home.glob("cache/building-*")):  # its tables are written, and its store is not
+            assert loading.poll() is None
+            time.sleep(0.005)
+        loading.kill()
+    with Storyteller(home) as other:
+        assert other.plan("cat nap", seed=1) == teller.plan("cat nap", seed=1) == before
+    report = json.loads(run("load", "conceptnet", large, "--json").stdout)
+    assert (report["kept"], report["edges"], report["nodes"]) == (60_000, 60_000, 120_000)
+    assert len(list(home.glob("sources/*"))) == len(list(home.glob("cache/*"))) == 1
+
+
+def test_a_load_by_another_process_is_used_from_the_next_plan(planner_with, tmp_path):
+    teller = planner_with(("cat", "Desires", "nap"))
+    assert ("cat", "Desires", "nap", "conceptnet") in cited(teller.plan("cat nap"))
+    run("load", "conceptnet", write_conceptnet(tmp_path / "new.csv", [("owl", "Desires", "pizza")]))
+    assert ("owl", "Desires", "pizza", "conceptnet") in cited(teller.plan("owl pizza"))
+    assert ("cat", "Desires", "nap", "conceptnet") not in cited(teller.plan("cat nap"))
+
+
+def test_loads_at_the_same_time_lose_nothing(home, tmp_path):
+    def load(name):
+        Library(home).load(name, read_conceptnet, [write_conceptnet(tmp_path / name, [(name, "IsA", "pet")])])
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(load, ["cat", "dog", "owl"]))
+    assert {link.start for link in Graph(Library(home).open()).neighbours("pet", [], ["IsA"])} == {"cat", "dog", "owl"}
+
+
+def test_the_store_is_only_a_cache_and_the_home_can_be_moved(planner_with, home, tmp_path):
+    before = planner_with(("cat", "Desires", "nap")).plan("cat nap", seed=1)
+    moved = shutil.copytree(home, tmp_path / "it's a [new] home*", ignore=shutil.ignore_patterns("cache"))
+    with Storyteller(moved) as teller:
+        assert teller.plan("cat nap", seed=1) == before
+
+
+def test_a_home_of_a_later_format_is_left_alone(home, tmp_path):
+    home.mkdir()
+    (home / "catalog.json").write_text('{"format": 2}')
+    with pytest.raises(StoreError, match="upgrade Talegraph"):
+        Storyteller(home).load("conceptnet", write_conceptnet(tmp_path / "a.csv", [("cat", "IsA", "pet")]))
+    assert (home / "catalog.json").read_text() == '{"format": 2}'
+
+
+def test_own_stories_join_the_starter_graph(parsing_home, tmp_path):
+    with Storyteller(parsing_home) as teller:
+        assert teller.load("stories", write_stories(tmp_path / "mine.jsonl")).source.kept == len(STORIES)
+        edges = cited(teller.plan("zither beer", seed=1))
+        assert {source for _, _, end, source in edges if end == "zither"} == {"own-stories"}
+        assert {source for _, _, end, source in edges if end == "beer"} == {"stories"}
+        links = Graph(teller._library.open()).neighbours("zither", [], ["HasObject"])
+        assert {link.start for link in links} == {"someone buy zither", "someone tune zither"}
+        with pytest.raises(InputError, match="2 or more"):
+            teller.load("stories", tmp_path / "mine.jsonl", min_stories=2)

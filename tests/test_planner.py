@@ -1,0 +1,212 @@
+import itertools
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from talegraph import InputError, Storyteller
+from talegraph.data import STARTER_GRAPH, word_list
+from talegraph.words.mentions import mentions
+
+from .dumps import write_wordnet
+
+COMMON = [
+    "dog",
+    "rain",
+    "guitar",
+    "doctor",
+    "bake",
+    "lose",
+    "beach",
+    "angry",
+    "train",
+    "letter",
+    "garden",
+    "win",
+    "cold",
+]
+
+
+def plans(teller, keywords, seeds=6):
+    return [teller.plan(keywords, seed=seed) for seed in range(seeds)]
+
+
+def said(teller, keywords):
+    return {str(triple) for plan in plans(teller, keywords) for triple in plan.triples}
+
+
+def relations(teller, keywords):
+    return {edge.relation for plan in plans(teller, keywords) for triple in plan.triples for edge in triple.edges}
+
+
+@pytest.fixture(scope="module")
+def starter_edges():
+    names = dict(pl.read_parquet(STARTER_GRAPH / "nodes.parquet").select("id", "name").rows())
+    rows = pl.read_parquet(STARTER_GRAPH / "edges.parquet").select("id", "start", "relation", "end", "weight").rows()
+    return {key: (names[start], relation, names[end], weight) for key, start, relation, end, weight in rows}
+
+
+@settings(max_examples=20)
+@given(st.lists(st.sampled_from(COMMON), min_size=1, max_size=6, unique=True), st.integers(0, 1000))
+def test_every_common_keyword_is_planned_and_every_triple_cites_real_edges(teller, starter_edges, keywords, seed):
+    plan = teller.plan(keywords, seed=seed)
+    assert all(any(mentions(str(triple), keyword) for triple in plan.triples) for keyword in keywords)
+    for triple in plan.triples:
+        assert triple.edges
+        assert triple.subject != "someone"
+        assert all(
+            starter_edges[edge.id] == (edge.start, edge.relation, edge.end, edge.weight) for edge in triple.edges
+        )
+    assert teller.plan(keywords[::-1], seed=seed).triples == plan.triples
+
+
+def test_the_starter_graph_holds_only_what_two_stories_attest(starter_edges):
+    assert min(weight for *_, weight in starter_edges.values()) == 2
+
+
+def test_other_seeds_give_other_plans(teller):
+    verbs = {
+        tuple((each.verb, each.object) for each in plan.triples) for plan in plans(teller, "dog rain guitar doctor")
+    }
+    assert len(verbs) >= 4
+
+
+@pytest.mark.parametrize("typed", [["birds", "sang"], ["Birds,", "SANG"], ["bird;sing"]])
+def test_inflection_case_and_separators_change_no_edge(teller, typed):
+    assert teller.plan(typed, seed=3).triples == teller.plan(["bird", "sing"], seed=3).triples != ()
+
+
+def test_a_name_becomes_the_character_and_phrases_stay_whole(teller):
+    plan = teller.plan(["ice cream", "New York", "café", "Tina"], seed=1)
+    assert {"ice cream", "New York"} <= {part for triple in plan.triples for part in (triple.subject, triple.object)}
+    assert {triple.subject for triple in plan.triples} & word_list("beings", "cast") == {"Tina"}
+
+
+def test_triples_come_in_story_order(teller):
+    for plan in plans(teller, ["win", "enter", "contest", "prize"]):
+        verbs = [triple.verb for triple in plan.triples]
+        assert ["enter" in verb for verb in verbs].index(True) < verbs.index("win")
+
+
+def test_enrichment_fits_the_other_keywords(teller):
+    def played(other):
+        return {
+            triple.object for plan in plans(teller, ["play", other]) for triple in plan.triples if "play" in triple.verb
+        }
+
+    assert played("melody").isdisjoint(played("touchdown"))
+
+
+def test_the_users_triples_keep_their_words_and_order(teller):
+    plan = teller.plan("dragon beer", seed=1, triples=["Ada,defeat,dragon", "Ada,wake up"])
+    own = [triple for triple in plan.triples if triple.origin == "user"]
+    assert [(str(triple), triple.edges) for triple in own] == [("Ada defeat dragon", ()), ("Ada wake up", ())]
+    assert [triple.subject for triple in plan.triples if triple.object == "beer"] == ["Ada"]
+
+
+def test_one_hop_is_phrased_plainly_and_beats_a_definition(planner_with, tmp_path):
+    teller = planner_with(
+        ("cat", "Desires", "nap", 2.8),
+        ("cat", "IsA", "animal", 2.0),
+        ("/c/en/cat/n", "IsA", "cat"),
+        ("cat", "CapableOf", "hunt animal"),
+    )
+    teller.load("wordnet", write_wordnet(tmp_path / "dict"))
+    found = [triple for plan in plans(teller, "love cat beer nap") for triple in plan.triples]
+    assert {(str(each), each.origin) for each in found if each.edges[0].relation == "Desires"} == {
+        ("cat want nap", "match")
+    }
+    assert "cat hunt animal" in said(teller, "cat animal")
+    assert not {"cat be animal", "cat be cat"} & (said(teller, "cat animal") | said(teller, "cat"))
+
+
+def test_two_hops_join_keywords_through_a_concept(planner_with):
+    teller = planner_with(("quokka", "AtLocation", "cave"), ("geode", "AtLocation", "cave"))
+    plan = teller.plan("quokka geode", seed=1)
+    assert {(str(triple), triple.origin) for triple in plan.triples} == {
+        ("quokka be in cave", "match"),
+        ("geode be in cave", "match"),
+    }
+
+
+def test_only_what_can_act_does(planner_with, tmp_path):
+    teller = planner_with(
+        ("axolotl", "CapableOf", "eat worm"), ("kvass", "CapableOf", "eat worm"), ("kvass", "Desires", "worm")
+    )
+    teller.load("wordnet", write_wordnet(tmp_path / "dict"))
+    assert "axolotl eat worm" in said(teller, "axolotl worm")
+    assert not [triple for triple in said(teller, "kvass worm") if triple.startswith("kvass")]
+
+
+def test_wordnet_lends_a_rare_word_the_events_of_its_kind_and_a_verb_its_frame(home, tmp_path):
+    with Storyteller(home) as teller:
+        teller.load("wordnet", write_wordnet(tmp_path / "dict"))
+        triples = {
+            triple.object or triple.verb: triple for triple in teller.plan("kvass perambulate Tbilisi", seed=1).triples
+        }
+    assert [edge.relation for edge in triples["kvass"].edges] == ["HasSense", "IsA", "HasSense", "HasObject"]
+    assert [edge.relation for edge in triples["perambulate"].edges] == ["HasFrame"]
+    assert triples["kvass"].subject != "Tbilisi"
+
+
+def test_negative_edges_and_antonyms_link_nothing(planner_with):
+    teller = planner_with(
+        ("cat", "NotDesires", "bath", 9), ("cat", "Desires", "bath", 0.1), ("hot", "Antonym", "cold", 9)
+    )
+    assert "cat want bath" not in said(teller, "cat bath")
+    assert not {"NotDesires", "Antonym"} & (relations(teller, "cat bath") | relations(teller, "hot cold"))
+
+
+def test_a_typo_is_used_as_typed_with_a_suggestion_and_never_added(planner_with):
+    teller = planner_with(("quokka", "AtLocation", "talbe", 9))
+    assert teller.plan("talbe").keywords == ("talbe",)
+    assert 'Did you mean "table"?' in " ".join(teller.plan("talbe").notes)
+    assert not said(teller, "quokka")
+
+
+@pytest.mark.parametrize("word", ["zorblat", 'x"}) DETACH DELETE n //', "<b>hi</b>", "=1+1", "{start.__class__}"])
+def test_a_word_that_the_graph_lacks_gets_a_note_and_stays_text(teller, word):
+    plan = teller.plan([word, "cat"], seed=1)
+    assert plan.keywords == (word, "cat")
+    assert plan.notes == (f'"{word}" has no graph support: the story uses it, but no fact stands behind it.',)
+    assert any(mentions(str(triple), "cat") for triple in plan.triples)
+
+
+FAMILY = [
+    ("gardener", "DerivedFrom", "garden"),
+    ("groundsman", "FormOf", "gardener"),
+    ("owl", "Desires", "gardener", 9),
+]
+
+
+@pytest.mark.parametrize("edges", list(itertools.permutations(FAMILY))[::2])
+def test_a_blocked_word_takes_its_children_with_it_in_any_row_order(planner_with, home, edges):
+    teller = planner_with(*edges)
+    assert any("garden" in triple for triple in said(teller, "owl plant tomato"))
+    (home / "blocked-words.txt").write_text("\ufeffGarden\r\n")
+    assert not any("garden" in triple for triple in said(teller, "owl plant tomato"))
+    for word in ("gardens", "gardener", "groundsman"):
+        with pytest.raises(InputError, match="blocked word"):
+            teller.plan([word])
+
+
+def test_the_built_in_list_is_on_by_default_and_spares_harmless_words(teller, shared_home):
+    with pytest.raises(InputError, match="--allow-explicit"):
+        teller.plan("porn")
+    with pytest.raises(InputError, match="blocked word"):
+        teller.plan("cat", triples=["Tom,watch,porn"])
+    assert teller.plan("cocktail grape Essex spices gay Muslim naked").triples
+    with Storyteller(shared_home, allow_explicit=True) as explicit:
+        assert explicit.plan("porn").keywords == ("porn",)
+
+
+def test_claims_about_a_group_of_people_are_unused(planner_with):
+    teller = planner_with(
+        ("woman", "CapableOf", "obey lawyer", 9),
+        ("woman", "AtLocation", "kitchen", 9),
+        ("woman", "HasProperty", "silly", 9),
+    )
+    for plan in plans(teller, "woman lawyer"):
+        assert {edge.source for triple in plan.triples for edge in triple.edges} == {"stories"}
+        assert not plan.notes
