@@ -8,9 +8,9 @@ from kg_loader.errors import InputError
 from kg_loader.library import Library, LoadReport, Reader
 
 from .data import STARTER_GRAPH
+from .planning.graph import OWN_STORIES
 
 SOURCES = ("conceptnet", "wordnet", "stories")
-OWN_STORIES = "own-stories"  # beside the starter graph, which is "stories"
 
 
 def open_library(home: Path) -> Library:

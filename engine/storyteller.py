@@ -10,7 +10,6 @@ from kg_loader.home import find_home
 from kg_loader.library import LoadReport
 from kg_loader.store import Store
 
-from .data import word_list
 from .planning.plan import Plan
 from .planning.planner import make_plan
 from .realizing.brief import Brief
@@ -19,8 +18,9 @@ from .realizing.telling import find_sentence
 from .request import DRAFTS, TripleLike, check_drafts, check_keywords, check_seed, check_triples
 from .sources import load_source, open_library
 from .story import Story
+from .words.blocklist import Blocklist
 from .words.keywords import Keyword, understand
-from .words.safety import Blocklist, own_words, with_derivatives
+from .words.policy import Policy, own_words
 
 if TYPE_CHECKING:
     from .realizing.writer import Writer
@@ -49,8 +49,7 @@ class Storyteller:
         self._device = device
         self._allow_explicit = allow_explicit
         self._writer: Writer | None = None
-        self._store: Store | None = None
-        self._blocked = Blocklist()
+        self._graph: tuple[Store, Policy] | None = None
         self._opened_for: object = None
 
     def plan(
@@ -95,9 +94,8 @@ class Storyteller:
 
     def close(self) -> None:
         """Release the graph and the model."""
-        if self._store:
-            self._store.close()
-        self._store = self._writer = None
+        self._close_graph()
+        self._writer = None
 
     def __enter__(self) -> Self:
         return self
@@ -110,32 +108,26 @@ class Storyteller:
     ) -> tuple[Plan, list[Keyword], Blocklist]:
         typed, given, seed = check_keywords(keywords), check_triples(triples), check_seed(seed)
         texts = [*typed, *map(str, given)]
-        store = self._open_graph()
-        for text in texts:
-            if self._realizer.prompt.markers.search(text):
-                raise InputError(f"{text!r} holds one of the prompt's own markers: leave out the colon")
-            if found := self._blocked.find(text):
-                raise InputError(f"{found!r} is a blocked word: choose another, or see --allow-explicit")
-        ambiguous = Blocklist.of(() if self._allow_explicit else word_list("safety", "ambiguous"))
-        blocklist = self._blocked | ambiguous.allowing(texts)
-        understood = understand(typed)
+        if marked := next(filter(self._realizer.prompt.markers.search, texts), None):
+            raise InputError(f"{marked!r} holds one of the prompt's own markers: leave out the colon")
+        store, policy = self._open_graph()
+        blocklist, understood = policy.blocklist_for(texts), understand(typed)
         return make_plan(understood, given, seed, store, blocklist), understood, blocklist
 
-    def _open_graph(self) -> Store:
-        """Return the store, opened again if a load or the user's blocked words have changed since the last plan."""
+    def _open_graph(self) -> tuple[Store, Policy]:
+        """Open the graph, and again if a load or the user's blocked words have changed since the last plan."""
         own = own_words(self.home)
         state = (self._library.version(), own)
-        if self._store is None or state != self._opened_for:
-            if self._store:
-                self._store.close()
-                self._store = None
-            self._store, self._opened_for = self._library.open(), None
-            built_in = {key: () if self._allow_explicit else word_list("safety", key) for key in ("blocked", "refused")}
-            self._blocked = with_derivatives([*built_in["blocked"], *own], self._store) | Blocklist.of(
-                built_in["refused"]
-            )
-            self._opened_for = state
-        return self._store
+        if self._graph is None or state != self._opened_for:
+            self._close_graph()
+            store = self._library.open()
+            self._graph, self._opened_for = (store, Policy(store, own, self._allow_explicit)), state
+        return self._graph
+
+    def _close_graph(self) -> None:
+        if self._graph:
+            self._graph[0].close()
+        self._graph = None
 
     def _load_model(self) -> "Writer":
         if self._writer is None:

@@ -8,7 +8,8 @@ from pathlib import Path
 import ladybug
 import polars as pl
 
-from .catalog import Source, flush
+from .atomic import flush
+from .catalog import Source
 from .errors import StoreError
 
 TYPES = {pl.String(): "STRING", pl.Float64(): "DOUBLE"}

@@ -2,11 +2,11 @@
 
 import dataclasses
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .atomic import replacing
 from .errors import StoreError
 
 FORMAT = 1  # of the catalog, of a source's record and of its tables
@@ -53,12 +53,6 @@ def commit(home: Path, sources: list[Source]) -> None:
     _write(home / "catalog.json", {"sources": [source.folder.name for source in sorted(sources, key=lambda s: s.name)]})
 
 
-def flush(path: Path) -> None:
-    """Put the file on the disk, so that a power cut cannot leave a name for data that was never written."""
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
-
-
 def _read(path: Path) -> dict[str, Any]:
     try:
         content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
@@ -72,7 +66,5 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _write(path: Path, content: dict[str, Any]) -> None:
-    draft = path.with_suffix(".part")
-    draft.write_text(json.dumps({"format": FORMAT, **content}, indent=2) + "\n", encoding="utf-8")
-    flush(draft)
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(json.dumps({"format": FORMAT, **content}, indent=2) + "\n", encoding="utf-8")

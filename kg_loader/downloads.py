@@ -13,6 +13,7 @@ from pathlib import Path
 import filelock
 from tqdm import tqdm
 
+from .atomic import replacing
 from .errors import DownloadError
 
 
@@ -39,22 +40,20 @@ def fetch(download: Download, folder: Path) -> Path:
         if path.exists() and _checksum(path) == download.sha256:
             return path
         print(f"Downloading {download.url} ({download.bytes / 1e6:.0f} MB)", file=sys.stderr)
-        draft = folder / f"{path.name}.part"
         cure = "try again, or download it yourself and give its path"
         try:
-            with (
-                urllib.request.urlopen(download.url, timeout=60) as response,
-                tqdm.wrapattr(response, "read", total=download.bytes, desc=path.name) as stream,
-                draft.open("wb") as file,
-            ):
-                shutil.copyfileobj(stream, file)
-            if _checksum(draft) != download.sha256:
-                raise DownloadError(f"{download.url} arrived with the wrong checksum: {cure}")
-            return draft.replace(path)
+            with replacing(path) as draft:
+                with (
+                    urllib.request.urlopen(download.url, timeout=60) as response,
+                    tqdm.wrapattr(response, "read", total=download.bytes, desc=path.name) as stream,
+                    draft.open("wb") as file,
+                ):
+                    shutil.copyfileobj(stream, file)
+                if _checksum(draft) != download.sha256:
+                    raise DownloadError(f"{download.url} arrived with the wrong checksum: {cure}")
         except (OSError, http.client.HTTPException) as error:
             raise DownloadError(f"{download.url} could not be downloaded ({error}): {cure}") from error
-        finally:
-            draft.unlink(missing_ok=True)
+        return path
 
 
 def _checksum(path: Path) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import catalog
+from .atomic import flush
 from .catalog import Source
 from .embedded import EmbeddedStore, cache_path
 from .errors import StoreError
@@ -112,7 +113,7 @@ def write_source(folder: Path, tables: "Tables", paths: Sequence[Path]) -> Sourc
     nodes, edges = tables.write(folder)
     digest = hashlib.sha256()
     for table in sorted(folder.glob("*.parquet")):
-        catalog.flush(table)
+        flush(table)
         digest.update(table.read_bytes())
     tally, files = tables.tally, [path.absolute().name for path in paths]
     source = Source(

@@ -11,6 +11,8 @@ from .errors import InputError
 
 def read_lines(path: Path) -> Iterator[str]:
     """Yield the lines of a UTF-8 file with their ends, showing progress."""
+    if not path.is_file():
+        raise InputError(f"{path} is not a file: give the path of one")
     try:
         with (
             path.open("rb") as raw,
@@ -22,7 +24,7 @@ def read_lines(path: Path) -> Iterator[str]:
                 bar.update(raw.tell() - bar.n)
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text: check that it is the right file, and save it as UTF-8") from error
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}): give the path of a file") from error
+    except PermissionError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}): check its permissions") from error
     except Exception as error:  # each decompressor that xopen may choose has errors of its own
         raise InputError(f"{path} is cut short or damaged ({error}): fetch it again") from error

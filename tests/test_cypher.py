@@ -33,7 +33,7 @@ class Reference:
         nodes, edges = (frame.collect() for frame in merged_tables(library.sources()))
         self.names, self.kinds = (dict(nodes.select("id", column).rows()) for column in ("name", "kind"))
         self.adjacent = defaultdict(list)
-        for edge in edges.drop("start_sense", "end_sense", "end_pos", "source").iter_rows(named=True):
+        for edge in edges.drop("start_sense", "end_sense", "end_pos").iter_rows(named=True):
             self.adjacent[edge["start"], True].append((edge, edge["end"]))
             self.adjacent[edge["end"], False].append((edge, edge["start"]))
         self.ids = [concept(word).id for word in [*words, "absent word"]]
@@ -79,9 +79,12 @@ def test_neighbours(graph):
     for node, _, types, limit in graph.cases():
         expected = []
         for forward, wanted in ((True, types), (False, types[-3:])):
-            best = sorted(graph.steps(node, forward, wanted), key=lambda step: (-step[0]["strength"], step[0]["id"]))
+            best = sorted(
+                graph.steps(node, forward, wanted),
+                key=lambda step: (step[0]["source"] != "stories", -step[0]["strength"], step[0]["id"]),
+            )
             expected += [(forward, edge["id"], edge["relation"], edge["weight"], far) for edge, far in best[:limit]]
-        rows = graph.store.run("neighbours", id=node, outgoing=types, incoming=types[-3:], limit=limit)
+        rows = graph.store.run("neighbours", id=node, outgoing=types, incoming=types[-3:], first="stories", limit=limit)
         assert sorted(columns(rows, "r_forward", "r_id", "r_type", "r_weight", "n_id")) == sorted(expected)
 
 

@@ -73,7 +73,11 @@ def test_own_stories_join_the_starter_graph(parsing_home, tmp_path):
         edges = cited(teller.plan("zither beer", seed=1))
         assert {source for _, _, end, source in edges if end == "zither"} == {"own-stories"}
         assert {source for _, _, end, source in edges if end == "beer"} == {"stories"}
-        links = Graph(teller._library.open()).neighbours("zither", [], ["HasObject"])
+        graph = Graph(teller._library.open())
+        links = graph.neighbours("zither", [], ["HasObject"])
         assert {link.start for link in links} == {"someone buy zither", "someone tune zither"}
+        # Even at a word with more events than the planner looks at.
+        assert any("own-stories" in teller.plan("dog glove", seed=seed).explain() for seed in range(5))
+        assert "dog have glove" in [link.start for link in graph.neighbours("dog", [], ["HasSubject"])]
         with pytest.raises(InputError, match="2 or more"):
             teller.load("stories", tmp_path / "mine.jsonl", min_stories=2)

@@ -210,3 +210,34 @@ def test_claims_about_a_group_of_people_are_unused(planner_with):
     for plan in plans(teller, "woman lawyer"):
         assert {edge.source for triple in plan.triples for edge in triple.edges} == {"stories"}
         assert not plan.notes
+
+
+def test_a_negative_edge_holds_when_only_one_end_is_a_keyword(planner_with):
+    assert "wolf want bath" in said(planner_with(("wolf", "Desires", "bath")), "wolf soap")
+    assert "wolf want bath" not in said(
+        planner_with(("wolf", "Desires", "bath"), ("wolf", "NotDesires", "bath")), "wolf soap"
+    )
+
+
+def test_nothing_suggestive_stands_beside_a_child_under_any_option(shared_home):
+    with Storyteller(shared_home, allow_explicit=True) as explicit:
+        with pytest.raises(InputError, match="blocked word beside"):
+            explicit.plan("naked children")
+        assert explicit._plan("naked beach", 1, ())[2].find("A girl swam.")
+        assert explicit._plan("child beach", 1, ())[2].find("He was naked.")
+        assert not any("ask out" in triple or "date" in triple for triple in said(explicit, "girl man"))
+
+
+def test_a_blocked_word_is_neither_a_character_nor_part_of_a_cited_edge(home, tmp_path):
+    with Storyteller(home) as teller:
+        teller.load("wordnet", write_wordnet(tmp_path / "dict"))
+        (triple, *_) = teller.plan("kvass", seed=1).triples
+        (home / "blocked-words.txt").write_text(f"{triple.subject}\nbeer")
+        assert not teller.plan("kvass", seed=1).triples
+        assert triple.subject not in teller.plan("kvass guitar", seed=1).explain()
+
+
+def test_an_inflected_triple_covers_its_keyword(teller):
+    assert [str(triple) for triple in teller.plan("cats ran", triples=["Tina,ran after,cats"]).triples] == [
+        "Tina ran after cats"
+    ]

@@ -4,11 +4,12 @@ import re
 
 import pytest
 
-from talegraph import Storyteller
+from talegraph import InputError, Storyteller
 from talegraph.realizing.brief import Brief
 from talegraph.realizing.gpt2 import GPT2
+from talegraph.words.blocklist import Blocklist
+from talegraph.words.keywords import understand
 from talegraph.words.mentions import mentions
-from talegraph.words.safety import Blocklist
 from talegraph.words.sentences import split_sentences
 
 from .dumps import write_conceptnet
@@ -19,7 +20,8 @@ PAPER = ["love", "cat", "beer", "nap"]
 def assert_whole(story, keywords):
     assert len(story.sentences) == 5
     assert story.title
-    assert [keyword for keyword in keywords if not any(mentions(each, keyword) for each in story.sentences)] == []
+    forms = [keyword.form for keyword in understand(keywords)]
+    assert [form for form in forms if not any(mentions(each, form) for each in story.sentences)] == []
     assert not re.search(r"<\|endoftext|Plan:|Plot:|Title:|\n", f"{story.title} {story.text}")
 
 
@@ -75,6 +77,11 @@ def test_code_and_markup_stay_text(teller):
     story = teller.tell(keywords, seed=1)
     assert_whole(story, keywords)
     assert len(story.notes) == 3
+
+
+def test_keywords_too_long_for_the_model_are_refused(teller):
+    with pytest.raises(InputError, match="shorten them to 300"):
+        teller.tell([f"{number} {'длинное слово ' * 3}" for number in range(12)])
 
 
 def test_a_long_phrase_is_not_piled_on_at_the_end(teller):

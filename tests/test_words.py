@@ -3,11 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from talegraph import InputError, Triple
+from talegraph.realizing.gpt2 import GPT2
+from talegraph.realizing.shape import Shape
 from talegraph.realizing.telling import find_sentence
 from talegraph.request import check_keywords, check_triples
+from talegraph.words.blocklist import Blocklist
 from talegraph.words.keywords import understand
 from talegraph.words.mentions import mentions
-from talegraph.words.safety import Blocklist
 from talegraph.words.sentences import split_sentences
 
 SENTENCES = [
@@ -40,6 +42,9 @@ def test_titles_decimals_and_quoted_speech_end_no_sentence(sentences):
         ("The sun will rise.", "rose", False),
         ("She ate ice-creams.", "ice cream", True),
         ("The cream was on ice.", "ice cream", False),
+        ("He won't go.", "win", False),
+        ("The bill came.", "Bill", False),
+        ("It was Bill's.", "Bill", True),
         ("At the cafe.", "café", False),
         ("He wrote 1 and 1.", "=1+1", False),
     ],
@@ -54,6 +59,55 @@ def test_a_keyword_counts_in_any_inflection_but_not_inside_another_word(text, ke
 )
 def test_keywords_as_people_type_them_are_the_same_concepts(typed):
     assert [keyword.concept for keyword in understand(check_keywords(typed))] == ["bird", "sing"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "form", "concept", "is_name"),
+    [
+        ("ice-cream", "ice-cream", "ice cream", False),
+        ("The Dogs", "the dogs", "dog", False),
+        ("gardens", "gardens", "garden", False),
+        ("iPhone", "iPhone", "iphone", False),
+        ("Chinese", "Chinese", "chinese", False),
+        ("Paris", "Paris", "paris", False),
+        ("Zurich", "Zurich", "zurich", False),
+        ("bill", "bill", "bill", False),
+        ("Bill", "Bill", "bill", True),
+        ("tina", "Tina", "tina", True),
+        ("Dr. Jones", "Dr. Jones", "dr. jones", True),
+    ],
+)
+def test_capitals_are_kept_where_they_mean_something(typed, form, concept, is_name):
+    (keyword,) = understand([typed])
+    assert (keyword.form, keyword.concept, keyword.is_name) == (form, concept, is_name)
+
+
+def test_a_short_form_ends_a_sentence_where_a_new_one_plainly_begins():
+    assert split_sentences("He got an A. He was glad. It's on Main St. It was near.") == [
+        "He got an A.",
+        "He was glad.",
+        "It's on Main St.",
+        "It was near.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "He left.She ran.",
+        "He waited… She came.",
+        "He left. She ran.",
+        'He said "go home.',
+        "and then he left.",
+        "He went to the",
+        "Title: The End Of It.",
+        "He saw a blorp.",
+    ],
+)
+def test_a_line_that_is_not_one_clean_sentence_is_dropped(line):
+    shape = Shape([], GPT2.prompt.markers, Blocklist.of(["blorp"]))
+    assert not shape.is_sentence(line)
+    assert all(shape.is_sentence(each) for each in SENTENCES)
 
 
 def test_phrases_accents_and_names_stay_whole():
@@ -83,7 +137,8 @@ def test_a_triple_may_be_text_a_tuple_or_lack_its_object():
 
 
 def test_a_blocklist_finds_inflections_and_phrases_but_not_parts_of_words():
-    blocklist = Blocklist.of(["blorp", "eat dirt"])
+    blocklist = Blocklist.of(["blorp", "eat dirt", "quaff", "blorpy"])
+    assert [blocklist.find(word) for word in ("quaffed", "quaffing", "blorpies")] == ["quaff", "quaff", "blorpy"]
     assert blocklist.find("Two BLORPS came.") == "blorp"
     assert blocklist.find("He ate dirt.") == "eat dirt"
     assert blocklist.find("A blorpington ate no dirt.") is None

@@ -1,5 +1,6 @@
 """The `talegraph` command: results on stdout, progress and notes on stderr."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ from .arguments import parse_arguments
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status: 2 for bad input, 1 for any other failure."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without "é" must not lose the story
     try:
         arguments = parse_arguments(argv)
         from . import commands

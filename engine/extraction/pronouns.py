@@ -16,7 +16,7 @@ GENDERED: dict[str, Gender] = {
 SPEAKERS = {"i": "I", "me": "I", "myself": "I", "we": "we", "us": "we", "ourselves": "we", "you": "you"}
 PLURAL = frozenset({"they", "them", "themselves"})
 RELATIVE = frozenset({"who", "whom", "which", "that"})
-SOMEBODY = frozenset({"everyone", "everybody", "someone", "somebody", "nobody"})
+SOMEBODY = frozenset({"everyone", "everybody", "someone", "somebody"})
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 # How far a mention draws later pronouns, by its role. Each sentence since then halves it.
 PULL = {"nsubj": 3.0, "nsubjpass": 3.0, "dobj": 2.5, "dative": 2.0, "poss": 1.5, "attr": 0.5}

@@ -54,10 +54,10 @@ def extract_qualities(sentences: Sequence[Doc]) -> Iterator[tuple[Triple, int]]:
 
 
 def _is_negated(verb: Token) -> bool:
-    """Return whether "not" or "never" governs the verb, or "no" its object."""
-    if children(verb, {"neg"}):
-        return True
-    if any(word.lower_ == "no" for noun in children(verb, OBJECTS) for word in children(noun, {"det"})):
+    """Return whether "not" or "never" governs the verb, or "no" its subject or object."""
+    nouns = children(verb, OBJECTS | {"nsubj", "nsubjpass"})
+    denies = [*nouns, *(word for noun in nouns for word in children(noun, {"det"}))]
+    if children(verb, {"neg"}) or any(word.lower_ in {"no", "nobody", "none"} for word in denies):
         return True
     # "did not eat or sleep" denies both.
     joined_by_or = any(word.lower_ in {"or", "nor"} for word in children(verb.head, {"cc"}))
@@ -131,7 +131,7 @@ def _complement(verb: Token) -> tuple[Token, str]:
     if not inner or children(verb, OBJECTS | PREDICATES | {"auxpass"}):
         return verb, ""
     action, lead = _complement(inner[0])
-    lead = ("not " if children(inner[0], {"neg"}) else "") + lead
+    lead = ("not " if _is_negated(inner[0]) else "") + lead
     if verb.lemma_.lower() in word_list("grammar", "implicative_verbs"):
         return action, lead
     # "loves singing" and "loves to sing" say the same, but "stopped singing" and "stopped to sing" do not.

@@ -23,9 +23,12 @@ def mine_lexicon(stories: Iterable[Sequence[Doc]], path: Path) -> None:
     uses: dict[str, list[int]] = defaultdict(lambda: [0] * 5)
     positions: dict[str, list[float]] = defaultdict(list)
     forms: dict[str, Counter[str]] = defaultdict(Counter)
+    capitals: dict[str, list[bool]] = defaultdict(list)
+    characters: Counter[str] = Counter()
     bags = []
     for story in stories:
         people = {token for token, referent in resolve(story).items() if referent.named and referent.kind == "person"}
+        characters.update({token.text for token in people if token.pos_ == "PROPN" and token.is_title})
         bag: dict[str, float] = {}
         for index, sentence in enumerate(story):
             for token in sentence:
@@ -34,6 +37,8 @@ def mine_lexicon(stories: Iterable[Sequence[Doc]], path: Path) -> None:
                 lemma = base_form(token)
                 if token.pos_ != "PROPN":  # or the Giants would make "giants" a word of its own
                     forms[token.lower_][lemma] += 1
+                if token.i > 0:
+                    capitals[lemma].append(not token.is_lower)
                 is_head = token.pos_ in {"NOUN", "PROPN"} and token.dep_ != "compound"
                 for word in dict.fromkeys([lemma, noun_name(token).lower() if is_head else lemma]):
                     uses[word][PARTS.get(token.pos_, 3)] += 1
@@ -47,10 +52,14 @@ def mine_lexicon(stories: Iterable[Sequence[Doc]], path: Path) -> None:
     known = set(words)
     readings = {form: [lemma for lemma in _readings(form, forms[form]) if lemma in known] for form in sorted(forms)}
     lines = [" ".join([form, *lemmas]) for form, lemmas in readings.items() if lemmas and lemmas != [form]]
+    # A place is taken for a character now and then ("Paris was lovely"), but is mostly not.
+    names = [name for name, count in characters.items() if count >= max(MIN_STORIES, len(positions[name.lower()]))]
     np.savez_compressed(
         path,
         words=np.frombuffer("\n".join(words).encode(), np.uint8),
         forms=np.frombuffer("\n".join(lines).encode(), np.uint8),
+        people=np.frombuffer("\n".join(sorted(names)).encode(), np.uint8),
+        capitals=np.array([np.mean(capitals[word] or [False]) for word in words], np.float16),
         stories=np.array([len(positions[word]) for word in words], np.int32),
         uses=np.array([uses[word] for word in words], np.int32),
         positions=np.array([np.mean(positions[word]) for word in words], np.float16),

@@ -1,8 +1,9 @@
 """Chooses among facts, one at a time, each in the light of those chosen before."""
 
+import hashlib
 import math
-import random
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ..data import word_list
 from .facts import Fact
@@ -15,6 +16,16 @@ ADDED_WORD = 0.08  # every word that the user did not ask for is more for the re
 ADDED_ACTOR = 0.6
 REPEATED_VERB = 0.6
 CHANCE = 0.13  # the scale of the noise by which seeds differ
+
+
+class _Candidate(NamedTuple):
+    """A fact with the part of its score that no other choice changes."""
+
+    fact: Fact
+    texts: tuple[str, ...]
+    covered: frozenset[str]
+    added: frozenset[str]
+    merit: float
 
 
 class Choice:
@@ -30,39 +41,45 @@ class Choice:
         """Return the keywords that no chosen fact holds."""
         return self._concepts.difference(*(fact.covers(self._concepts) for fact in self.facts))
 
-    def cover(self, candidates: Iterable[Fact]) -> None:
+    def cover(self, facts: Iterable[Fact]) -> None:
         """Add the best facts until none is left that brings in a keyword."""
-        pool = [(fact, fact.covers(self._concepts)) for fact in candidates]
-        while uncovered := self.uncovered():
-            pool = [(fact, covered) for fact, covered in pool if covered & uncovered]
-            if not self.add_best(fact for fact, _ in pool):
+        pool = [self._candidate(fact) for fact in facts]
+        while pool:
+            uncovered = self.uncovered()
+            pool = [candidate for candidate in pool if candidate.covered & uncovered]
+            if not self._add_best(pool, -math.inf):
                 return
 
-    def add_best(self, candidates: Iterable[Fact], floor: float = -math.inf) -> bool:
+    def extend(self, facts: Iterable[Fact], floor: float) -> bool:
         """Add the best fact if it scores above `floor`, and return whether it did."""
+        return self._add_best([self._candidate(fact) for fact in facts], floor)
+
+    def _candidate(self, fact: Fact) -> _Candidate:
+        covered, texts = fact.covers(self._concepts), tuple(map(str, fact.triples))
+        added = frozenset(fact.terms) - self._concepts - word_list("grammar", "light_verbs")
+        # Gumbel noise that depends on the fact alone, so that the order of a store's rows changes nothing.
+        digest = hashlib.blake2b(f"{self._seed} {texts}".encode(), digest_size=4).digest()
+        noise = -math.log(-math.log((int.from_bytes(digest) + 0.5) / 2**32))
+        merit = fact.worth + FIT * fit(added, covered, self._concepts - covered) + CHANCE * noise
+        return _Candidate(fact, texts, covered, added, merit)
+
+    def _add_best(self, pool: list[_Candidate], floor: float) -> bool:
         triples = [triple for fact in self.facts for triple in fact.triples]
         taken = self._denied | {str(triple) for triple in triples}
-        verbs = {triple.verb.split()[-1] for triple in triples} | {triple.verb.split()[0] for triple in triples}
+        verbs = {triple.verb.split()[at] for triple in triples for at in (0, -1)} - {"be"}
         planned, uncovered = {term for fact in self.facts for term in fact.terms}, self.uncovered()
 
-        def score(fact: Fact) -> tuple[float, int, str]:
-            covered = fact.covers(self._concepts)
-            added = [term for term in fact.terms if term not in self._concepts]
-            fresh = [term for term in added if term not in planned and term not in word_list("grammar", "light_verbs")]
-            value = fact.worth + FIT * fit(added, covered, self._concepts - covered) - ADDED_WORD * len(fresh)
-            value += NEW_KEYWORD * max(len(covered & uncovered) - 1, 0) + OLD_KEYWORD * len(covered - uncovered) * bool(
-                covered & uncovered
-            )
-            value -= ADDED_ACTOR * any(t.verb != "be" and t.subject.lower() in fresh for t in fact.triples)
-            value -= REPEATED_VERB * any(triple.verb.split()[0] in verbs - {"be"} for triple in fact.triples)
-            text = "; ".join(map(str, fact.triples))
-            # Gumbel noise that depends on the fact alone, so that the order of a store's rows changes nothing.
-            noise = -math.log(-math.log(random.Random(f"{self._seed} {text}").uniform(1e-9, 1 - 1e-9)))
-            return round(value + CHANCE * noise, 6), len(fact.triples[0].edges), text + fact.triples[0].edges[0].id
+        def score(candidate: _Candidate) -> tuple[float, int, tuple[str, ...], str]:
+            own, fresh = candidate.fact.triples, candidate.added - planned
+            value = candidate.merit - ADDED_WORD * len(fresh)
+            if new := len(candidate.covered & uncovered):
+                value += NEW_KEYWORD * (new - 1) + OLD_KEYWORD * (len(candidate.covered) - new)
+            value -= ADDED_ACTOR * any(triple.verb != "be" and triple.subject.lower() in fresh for triple in own)
+            value -= REPEATED_VERB * any(triple.verb.split()[0] in verbs for triple in own)
+            return round(value, 6), len(own[0].edges), candidate.texts, own[0].edges[0].id
 
-        scored = [(score(fact), fact) for fact in candidates if taken.isdisjoint(map(str, fact.triples))]
-        best = max(scored, key=lambda pair: pair[0], default=None)
-        if best is None or best[0][0] <= floor:
+        best = max((candidate for candidate in pool if taken.isdisjoint(candidate.texts)), key=score, default=None)
+        if best is None or score(best)[0] <= floor:
             return False
-        self.facts.append(best[1])
+        self.facts.append(best.fact)
         return True

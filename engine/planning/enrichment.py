@@ -10,20 +10,20 @@ from .fit import similarity
 from .graph import EVENT_ROLES, Event, Graph
 
 ENOUGH = 3  # facts of a word's own, below which it borrows from its kind
-RARE = 0.08
+RARE = 0.08  # what an event loses for each factor of e by which it is rarer than the word's commonest
+UNATTESTED = 0.25  # what a fact that is no event loses instead
 PARENTS = 2
 BORROWED = 0.5  # what a fact loses by being about the word's kind
+FRAME = 0.3  # the worth of a bare verb
 
 
 def enrichments(word: str, graph: Graph, phrasing: Phrasing) -> list[Fact]:
     """Return the facts that hold the word."""
-    relations = [
-        relation for relation in table("relations")["readings"] if relation != "IsA"
-    ]  # a definition is no plot
+    relations = table("relations")["readings"].keys() - {"IsA"}  # a definition is no plot
     links = graph.neighbours(word, [], EVENT_ROLES) + graph.neighbours(word, relations, relations)
-    facts = _by_custom([fact for fact in phrasing.facts(links) if fact.covers([word])])
+    facts = list(_by_custom([fact for fact in phrasing.facts(links) if fact.covers([word])]))
     if len(facts) < ENOUGH:
-        facts += [*_inherited(word, graph, phrasing), *_framed(word, graph)]
+        facts += filter(phrasing.is_fit, [*_inherited(word, graph, phrasing), *_framed(word, graph)])
     return facts
 
 
@@ -40,23 +40,26 @@ def sequels(event: Event, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
         yield dataclasses.replace(fact, position=position)
 
 
-def _by_custom(facts: list[Fact]) -> list[Fact]:
+def _by_custom(facts: list[Fact]) -> Iterator[Fact]:
     """Mark down the events that are rare for the word: stories do say "someone be expensive", but by a slip."""
-    usual = max((fact.triples[0].edges[0].weight for fact in facts if fact.event), default=1)
-    return [
-        dataclasses.replace(
-            fact, worth=fact.worth - RARE * math.log(usual / (fact.triples[0].edges[0].weight if fact.event else 1))
-        )
-        for fact in facts
-    ]
+    edges = [fact.triples[0].edges[0] for fact in facts]
+    usual = {edge.source: edge.weight for edge in sorted(edges, key=lambda edge: edge.weight)}
+    for fact, edge in zip(facts, edges, strict=True):
+        loss = RARE * math.log(usual[edge.source] / edge.weight) if fact.event else UNATTESTED
+        yield dataclasses.replace(fact, worth=fact.worth - loss)
 
 
 def _inherited(word: str, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
     """Yield "someone drink lager" from "lager IsA beer" and "someone drink beer"."""
-    links = graph.kin(word, ["IsA"]) + graph.neighbours(word, ["IsA"], [])
-    nouns = [link for link in links if phrasing.is_usable(link) and link.end != word]
-    nouns = [link for link in nouns if phrasing.roles.cast(word, link.start_pos, "noun")]
-    for link in sorted(nouns, key=lambda link: -link.strength - similarity(word, link.end))[:PARENTS]:
+    roles = phrasing.roles
+    if not (roles.cast(word, None, "thing") or roles.cast(word, None, "actor")):
+        return
+    links = [
+        link for link in graph.kin(word, ["IsA"]) + graph.neighbours(word, ["IsA"], []) if phrasing.is_usable(link)
+    ]
+    # The kind's events are about its commonest sense, so that must be of the word's class.
+    links = [link for link in links if link.end != word and roles.wordnet_class(link.end) == roles.wordnet_class(word)]
+    for link in sorted(links, key=lambda link: (-link.strength - similarity(word, link.end), link.end))[:PARENTS]:
         for fact in phrasing.facts(graph.neighbours(link.end, [], ["HasObject"])):
             (triple,) = fact.triples
             if triple.object == link.end and triple.subject != word and not triple.verb.startswith("be"):
@@ -68,5 +71,5 @@ def _framed(word: str, graph: Graph) -> Iterator[Fact]:
     """Yield "someone snore" from WordNet's frame "Somebody ----s"."""
     for link in graph.neighbours(word, ["HasFrame"], []):
         if template := table("relations")["frames"].get(link.end):
-            yield Fact((cite(from_template(template, verb=word), link.edges),), 0.3, 0.5)
+            yield Fact((cite(from_template(template, verb=word), link.edges),), FRAME, 0.5)
             return

@@ -10,17 +10,20 @@ from kg_loader.model import normalise
 from ..data import table, word_list
 from ..triple import SOMEONE, Triple
 from ..words.beings import gender_of
+from ..words.blocklist import Blocklist
 from ..words.lexicon import lexicon
-from ..words.safety import Blocklist
-from .graph import Event, Link
+from .graph import OWN_STORIES, Event, Link
 from .plan import Citation, PlannedTriple
 from .roles import Roles
 
 STRENGTH = 0.5  # how much a link's rank within its source adds to its relation's prior
+OWN = 0.3  # what an event gains by coming from the user's own stories
 NEGATED = 0.6  # what an event loses by not happening,
 BARE = 0.25  # by having no object,
 ASIDE = 0.6  # and by only describing a keyword ("storm be big")
 COMMON = 4  # stories that must use a word before the crowd's edges may bring it into a plan
+
+_ROMANCE = Blocklist.of(word_list("safety", "romance"))
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,8 @@ class Fact:
     @cached_property
     def _held(self) -> frozenset[str]:
         phrases = (phrase for each in self.triples for phrase in (each.verb, each.object, f"{each.verb} {each.object}"))
-        return frozenset([*self.terms, *map(normalise, phrases)])
+        typed = self.terms if self.triples[0].origin == "user" else []  # they may be inflected
+        return frozenset([*self.terms, *map(normalise, phrases), *map(lexicon().base_form, typed)])
 
     def covers(self, concepts: Iterable[str]) -> frozenset[str]:
         """Return the keywords that it holds whole: "hot dog" does not cover "dog"."""
@@ -103,16 +107,18 @@ class Phrasing:
                     reading["prior"] + STRENGTH * link.strength,
                     0.5,
                 )
-                if len({triple.verb.split()[-1] for triple in triples}) < len(triples) or not self._is_fit(fact):
+                if len({triple.verb.split()[-1] for triple in triples}) < len(triples) or not self.is_fit(fact):
                     return None
                 return dataclasses.replace(fact, position=lexicon().position(fact.terms))
         return None
 
     def event_fact(self, event: Event, edges: tuple[Citation, ...], strength: float) -> Fact | None:
-        """Return an attested event, unless it has a thing do what only an actor can."""
+        """Return an attested event, unless it is cut short or has a thing do what only an actor can."""
         triple = event.triple
-        verbs = triple.verb.split()
-        is_state = verbs[verbs[0] == "not"] in word_list("grammar", "linking_verbs")
+        verbs = triple.verb.removeprefix("not ").split()
+        is_state = verbs[0] in word_list("grammar", "linking_verbs")
+        if not triple.object and verbs[-1] in word_list("grammar", "light_verbs") | {"keep", "look", "seem"}:
+            return None
         if not self.roles.can_act(triple.subject):
             takes_object = triple.object and len(verbs) == 1 and not is_state and verbs != ["have"]
             if takes_object or set(verbs) & set(table("relations")["actors_only"]["verbs"].split()):
@@ -122,18 +128,24 @@ class Phrasing:
         if verbs[-1] in {"be", "become"} and gender_of(triple.object):  # the character is named later
             return None
         is_aside = triple.verb == "be" and triple.subject != SOMEONE and triple.object.lower() not in self._keywords
-        worth = 1 + STRENGTH * strength - NEGATED * ("not" in verbs) - BARE * (not triple.object) - ASIDE * is_aside
+        worth = 1 + STRENGTH * strength + OWN * (edges[0].source == OWN_STORIES)
+        worth -= NEGATED * ("not" in triple.verb.split()) + BARE * (not triple.object) + ASIDE * is_aside
         fact = Fact((cite(triple, edges),), worth, event.position, event)
-        return fact if self._is_fit(fact) else None
+        return fact if self.is_fit(fact) else None
 
-    def _is_fit(self, fact: Fact) -> bool:
-        if any(triple.subject == triple.object or self._blocklist.find(str(triple)) for triple in fact.triples):
-            return False
-        if any(
-            triple.object == SOMEONE or triple.object in word_list("grammar", "vague_nouns") - set(self._keywords)
-            for triple in fact.triples
-        ):
-            return False
+    def is_fit(self, fact: Fact) -> bool:
+        """Return whether the fact says something, and neither it nor its edges anything unwanted."""
+        empty = word_list("grammar", "vague_nouns") | word_list("grammar", "function_words")
+        for triple in fact.triples:
+            if triple.subject == triple.object or (triple.object in empty and triple.object not in self._keywords):
+                return False
+            shown = {str(triple), *(end for edge in triple.edges for end in (edge.start, edge.end))}
+            if self._blocklist.find(" . ".join(sorted(shown))):
+                return False
+            if not word_list("safety", "minors").isdisjoint([*fact.terms, *self._keywords]) and _ROMANCE.find(
+                triple.verb
+            ):
+                return False
         added = {word for term in fact.terms if term not in self._keywords for word in [term, *term.split()]}
         return added.isdisjoint(word_list("safety", "unasked"))
 

@@ -1,10 +1,8 @@
 """How well the words that a fact adds go with the rest of a plan."""
 
 import itertools
-from collections.abc import Collection
 from functools import lru_cache
 
-from ..data import word_list
 from ..words.lexicon import Vector, lexicon
 
 NEUTRAL = 0.2  # the fit of a fact that adds nothing: better than a stray word, worse than a bridge
@@ -24,16 +22,16 @@ def similarity(first: str, second: str) -> float:
     return 0.0 if one is None or other is None else round(float(one @ other), 3)
 
 
-def fit(added: Collection[str], own: Collection[str], others: Collection[str]) -> float:
+def fit(added: frozenset[str], own: frozenset[str], others: frozenset[str]) -> float:
     """Return how close the added words are to the other keywords, and less so to the fact's own."""
-    words = [word for word in added if word not in word_list("grammar", "light_verbs")]
-    if not words:
+    if not added:
         # A fact between keywords is the more to be trusted, the more they belong together.
-        return min((_closeness(first, [second]) for first, second in itertools.combinations(own, 2)), default=NEUTRAL)
-    return min(OWN_SHARE * _closeness(word, own) + (1 - OWN_SHARE) * _closeness(word, others or own) for word in words)
+        return min((min(similarity(*pair), CLOSEST) for pair in itertools.combinations(own, 2)), default=NEUTRAL)
+    return min(OWN_SHARE * _closeness(word, own) + (1 - OWN_SHARE) * _closeness(word, others or own) for word in added)
 
 
-def _closeness(word: str, context: Collection[str]) -> float:
+@lru_cache(maxsize=8192)
+def _closeness(word: str, context: frozenset[str]) -> float:
     """Halfway between the nearest term and all of them."""
     cosines = sorted(min(similarity(word, term), CLOSEST) for term in context) or [0.0]
     return (cosines[-1] + sum(cosines) / len(cosines)) / 2

@@ -10,7 +10,9 @@ from ..triple import Triple
 from .plan import Citation
 
 EVENT_ROLES = ["HasObject", "HasSubject", "HasVerb"]
-NEIGHBOURS = 120  # in each direction
+OWN_STORIES = "own-stories"  # the source of the user's own, beside the starter graph, which is "stories"
+NEIGHBOURS = 100  # of a word, in each direction
+ALL_NEIGHBOURS = 400  # of all keywords: the more there are, the fewer words a plan needs to add
 PATHS = 12  # for each pair of directions
 KIN = 30
 
@@ -41,8 +43,9 @@ class Link:
 class Graph:
     """Each method is one file of `cypher/`."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, keywords: int = 1) -> None:
         self._store = store
+        self._limit = min(NEIGHBOURS, ALL_NEIGHBOURS // keywords)
 
     def neighbours(self, word: str, outgoing: Collection[str], incoming: Collection[str]) -> list[Link]:
         """Return the strongest links of those relations at a word."""
@@ -88,7 +91,7 @@ class Graph:
         types = {"outgoing": list(outgoing) or [""], "incoming": list(incoming) or [""]}
         return [
             _link(row, "r", name, row["n_name"])
-            for row in self._store.run("neighbours", id=node, limit=NEIGHBOURS, **types)
+            for row in self._store.run("neighbours", id=node, first=OWN_STORIES, limit=self._limit, **types)
         ]
 
 

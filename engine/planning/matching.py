@@ -8,8 +8,10 @@ from ..data import table
 from .facts import Fact, Phrasing
 from .fit import similarity
 from .graph import EVENT_ROLES, Graph
+from .roles import ANYONE
 
-PAIRS = 21  # all those of 7 keywords; of more, the most related
+PAIRS = 6  # all those of 4 keywords; of more, the most related
+KIN_PAIRS = 3  # WordNet points only between words that are close
 DETOUR = 0.6  # what a path loses by passing through a third concept
 WORDNET_POINTERS = ["Causes", "Entails", "IsA", "MadeOf", "PartOf"]
 
@@ -20,10 +22,12 @@ def matches(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> Iterat
     for word in concepts if len(concepts) > 1 else ():
         others = [other for other in concepts if other != word]
         yield from phrasing.facts(graph.one_hop(word, others, relations))
-        yield from phrasing.facts(link for link in graph.kin(word, WORDNET_POINTERS) if link.end in others)
     pairs = sorted(itertools.combinations(sorted(concepts), 2), key=lambda pair: -similarity(*pair))[:PAIRS]
+    for word in sorted({word for pair in pairs[:KIN_PAIRS] for word in pair}):
+        yield from phrasing.facts(link for link in graph.kin(word, WORDNET_POINTERS) if link.end in concepts)
     paths = [path for pair in pairs for path in graph.two_hops(*pair, relations + EVENT_ROLES)]
     detours = [path for path in paths if not path[0].event and all(map(phrasing.is_usable, path))]
+    detours = [path for path in detours if ANYONE.isdisjoint((path[0].start, path[0].end))]  # "person" joins anything
     phrasing.roles.look_up(end for first, _ in detours for end in (first.start, first.end))
     for first, second in paths:
         if first.event and (fact := phrasing.event_fact(first.event, first.edges + second.edges, first.strength)):
@@ -34,9 +38,9 @@ def matches(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> Iterat
 
 
 def denied(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> set[str]:
-    """Return the triples that negative edges between keywords forbid: "cat want bath" for cat NotDesires bath."""
+    """Return the triples that negative edges at the keywords forbid: "cat want bath" for cat NotDesires bath."""
     denials = table("relations")["denials"]
-    links = [link for word in concepts for link in graph.one_hop(word, concepts, denials)]
+    links = [link for word in concepts for link in graph.neighbours(word, denials, denials)]
     affirmed = (dataclasses.replace(link, relation=denials[link.relation]) for link in links)
     return {str(triple) for fact in phrasing.facts(affirmed) for triple in fact.triples}
 

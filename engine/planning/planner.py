@@ -9,16 +9,16 @@ from kg_loader.store import Store
 
 from ..data import word_list
 from ..triple import SOMEONE, Triple
-from ..words.beings import is_given_name
+from ..words.beings import gender_of
+from ..words.blocklist import Blocklist
 from ..words.keywords import Keyword, understand
 from ..words.lexicon import lexicon
-from ..words.safety import Blocklist
 from .choice import Choice
 from .enrichment import enrichments, sequels
 from .facts import Fact, Phrasing
 from .graph import Graph
 from .matching import denied, matches
-from .plan import Plan, PlannedTriple
+from .plan import Origin, Plan, PlannedTriple
 from .roles import Roles
 
 SHORTEST = 3  # triples; a shorter plan gains the events that stories tell next to its own
@@ -29,10 +29,9 @@ def make_plan(
     keywords: Sequence[Keyword], given: Sequence[Triple], seed: int, store: Store, blocklist: Blocklist
 ) -> Plan:
     """Return the plan. It depends on the graph, the keywords' concepts, the given triples and the seed alone."""
-    graph = Graph(store)
+    graph = Graph(store, len(keywords))
     roles = Roles(graph, {keyword.concept for keyword in keywords})
-    names = [keyword.form for keyword in keywords if keyword.is_name and _may_be_person(keyword, roles)]
-    concepts = sorted(keyword.concept for keyword in keywords if keyword.form not in names)
+    concepts = sorted(keyword.concept for keyword in keywords if not keyword.is_name)
     phrasing = Phrasing(roles, concepts, blocklist)
     choice = Choice(concepts, seed, _user_facts(given), denied(concepts, graph, phrasing))
     # They compete, so that a far-fetched path loses to two good facts that are not joined.
@@ -40,18 +39,26 @@ def make_plan(
     choice.cover([*matches(concepts, graph, phrasing), *around])
     while sum(len(fact.triples) for fact in choice.facts) < SHORTEST:
         nearby = [sequel for fact in choice.facts if fact.event for sequel in sequels(fact.event, graph, phrasing)]
-        if not choice.add_best(nearby, SEQUEL_FLOOR):
+        if not choice.extend(nearby, SEQUEL_FLOOR):
             break
-    cast = names or [each.form for each in understand([triple.subject for triple in given]) if each.is_name][:1]
-    cast = cast or [random.Random(f"{seed} {concepts}").choice(sorted(word_list("beings", "cast")))]
-    triples = _triples(choice.facts, concepts, keywords, itertools.cycle(cast))
-    notes = [note for keyword in keywords if keyword.form not in names for note in _notes(keyword, choice, roles)]
-    return Plan(tuple(keyword.typed for keyword in keywords), tuple(triples), tuple(notes), seed)
+    cast = _cast(keywords, choice.facts, random.Random(f"{seed} {concepts}"), blocklist)
+    triples = tuple(_triples(choice.facts, concepts, keywords, itertools.cycle(cast)))
+    named = {name.lower() for triple in triples for name in (triple.subject, triple.object)}
+    unsupported = choice.uncovered() | ({keyword.concept for keyword in keywords if keyword.is_name} - named)
+    notes = [note for keyword in keywords for note in _notes(keyword, unsupported, roles)]
+    return Plan(tuple(keyword.typed for keyword in keywords), triples, tuple(notes), seed)
 
 
-def _may_be_person(keyword: Keyword, roles: Roles) -> bool:
-    """An unknown word with a capital is a character, unless WordNet knows it as something else ("Tbilisi")."""
-    return is_given_name(keyword.form.split()[0]) or roles.wordnet_class(keyword.concept) in (None, "noun.person")
+def _cast(keywords: Sequence[Keyword], facts: list[Fact], rng: random.Random, blocklist: Blocklist) -> list[str]:
+    """Return the characters: the names among the keywords, else the one in the user's triples, else a new one."""
+    if names := [keyword.form for keyword in keywords if keyword.is_name]:
+        return names
+    subjects = [triple.subject for fact in facts for triple in fact.triples if triple.origin == "user"]
+    if names := [each.form for each in understand(subjects) if each.is_name or each.form.istitle()]:
+        return names[:1]
+    is_woman = any(term in word_list("beings", "female_events") for fact in facts for term in fact.terms)
+    names = [name for name in sorted(word_list("beings", "cast")) if not is_woman or gender_of(name) == "female"]
+    return [rng.choice([name for name in names if not blocklist.find(name)] or [SOMEONE])]
 
 
 def _user_facts(given: Sequence[Triple]) -> Iterator[Fact]:
@@ -65,25 +72,22 @@ def _user_facts(given: Sequence[Triple]) -> Iterator[Fact]:
 def _triples(
     facts: list[Fact], concepts: list[str], keywords: Sequence[Keyword], cast: Iterator[str]
 ) -> Iterator[PlannedTriple]:
-    proper = {keyword.concept: keyword.form for keyword in keywords if not keyword.form.islower()}
+    """Yield the triples in story order, with the characters' names and the user's capitals and accents."""
+    spelt = {each.concept: each.form for each in keywords if not (each.form.islower() and each.form.isascii())}
     for fact in sorted(facts, key=lambda fact: fact.position):
-        character = next(cast) if any(triple.subject == SOMEONE for triple in fact.triples) else SOMEONE
+        if fact.triples[0].origin == "user":
+            yield from fact.triples
+            continue
+        names = spelt | ({SOMEONE: next(cast)} if any(triple.subject == SOMEONE for triple in fact.triples) else {})
         for triple in fact.triples:
-            yield (
-                triple
-                if triple.origin == "user"
-                else dataclasses.replace(
-                    triple,
-                    subject=character if triple.subject == SOMEONE else proper.get(triple.subject, triple.subject),
-                    object=proper.get(triple.object, triple.object),
-                    origin="match" if len(fact.covers(concepts)) > 1 else "enrichment",
-                )
-            )
+            subject, thing = (names.get(part, part) for part in (triple.subject, triple.object))
+            origin: Origin = "match" if len(fact.covers(concepts)) > 1 else "enrichment"
+            yield dataclasses.replace(triple, subject=subject, object=thing, origin=origin)
 
 
-def _notes(keyword: Keyword, choice: Choice, roles: Roles) -> Iterator[str]:
-    if keyword.concept in choice.uncovered():
+def _notes(keyword: Keyword, unsupported: frozenset[str], roles: Roles) -> Iterator[str]:
+    if keyword.concept in unsupported:
         yield f'"{keyword.typed}" has no graph support: the story uses it, but no fact stands behind it.'
-    suggestion = lexicon().suggest(keyword.concept)
+    suggestion = None if keyword.is_name else lexicon().suggest(keyword.concept)
     if suggestion and not roles.wordnet_class(keyword.concept):
         yield f'"{keyword.typed}" is used as typed. Did you mean "{suggestion}"?'

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from kg_loader.atomic import replacing
 from kg_loader.errors import InputError
 
 FILE = "talegraph.json"
@@ -13,7 +14,8 @@ FORMAT = 1  # stands for the prompt format too: an adapter works only with the o
 def write_card(folder: Path, base: str, training: dict[str, Any]) -> None:
     """Record the adapter's base model and how it was trained."""
     card = {"format": FORMAT, "base": base, "training": training}
-    (folder / FILE).write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
+    with replacing(folder / FILE) as draft:
+        draft.write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
 
 
 def read_card(folder: Path) -> dict[str, Any]:

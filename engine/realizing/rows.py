@@ -55,7 +55,9 @@ class Rows:
         output = self._model(
             input_ids=tokens.clamp_min(0),
             attention_mask=self._mask,
-            position_ids=(self._mask.cumsum(1)[:, -width:] - 1).clamp_min(0),
+            position_ids=(self._mask.cumsum(1)[:, -width:] - 1).clamp(
+                0, self._model.config.max_position_embeddings - 1
+            ),
             cache=Cache(layers=list(self._layers)),
             logits_to_keep=1,
         )

@@ -1,7 +1,7 @@
 """Samples one line for each row."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -13,7 +13,6 @@ from .vocabulary import Vocabulary
 
 TEMPERATURE = 0.75
 TOP_K = 40
-STRAGGLERS = 0.25  # the share of rows not waited for: the longest lines are seldom the best
 
 
 @dataclass(frozen=True)
@@ -32,11 +31,11 @@ def sample_lines(
     generator: torch.Generator,
     longest: int,
     forcings: Sequence[Forcing] = (),
-) -> list[Line]:
-    """Return the lines that ended within `longest` tokens. `scores` are the log probabilities of each row's first."""
+) -> Iterator[Line]:
+    """Yield the lines as they end, within `longest` tokens. `scores` are the log probabilities of each row's first."""
     written: list[list[int]] = [[] for _ in scores]
     totals = torch.zeros(len(scores))
-    ended: dict[int, Line] = {}
+    ended: set[int] = set()
     for _ in range(longest):
         steered = scores.masked_fill(vocabulary.never, -math.inf)  # (rows, vocabulary)
         for row, forcing in enumerate(forcings):
@@ -44,18 +43,15 @@ def sample_lines(
                 steered[row] = scores[row]  # a keyword may be spelt with any token
                 forcing.steer(steered[row], written[row])
         best, candidates = steered.topk(TOP_K)
-        tokens = candidates.gather(
-            1, torch.multinomial((best / TEMPERATURE).softmax(-1), 1, generator=generator)
-        )  # (rows, 1)
+        drawn = torch.multinomial((best / TEMPERATURE).softmax(-1), 1, generator=generator)
+        tokens = candidates.gather(1, drawn)  # (rows, 1)
         totals += scores.gather(1, tokens)[:, 0]
         for row, token in enumerate(tokens[:, 0].tolist()):
             if row not in ended and token == vocabulary.newline:
-                ended[row] = Line(
-                    row, vocabulary.decode(written[row]).strip(), totals[row].item() / (len(written[row]) + 1)
-                )
+                ended.add(row)
+                yield Line(row, vocabulary.decode(written[row]).strip(), totals[row].item() / (len(written[row]) + 1))
             elif row not in ended:
                 written[row].append(token)
-        if len(ended) >= len(written) * (1 - STRAGGLERS):
-            break
+        if len(ended) == len(written):
+            return
         scores = rows.feed([[] if row in ended else line[-1:] for row, line in enumerate(written)])
-    return list(ended.values())

@@ -37,7 +37,7 @@ def find_sentence(triple: Triple, sentences: Sequence[str]) -> int | None:
 
 
 def _has_subject(subject: str, words: list[str], earlier: Sequence[str]) -> bool:
-    if mentions(" ".join(words), subject):
+    if mentions(" ".join(words), subject.lower()):
         return True
     kind = "person" if subject.istitle() else kind_of(subject)
     pronouns = (

@@ -3,6 +3,7 @@
 from typing import Any
 
 import peft
+import safetensors
 import torch
 import transformers
 from transformers.activations import NewGELUActivation
@@ -38,7 +39,13 @@ def load_realizer(realizer: Realizer, device: torch.device) -> tuple[Any, Any]:
     """Return the model with its adapter merged in, in 8 bits where the processor gains by it, and its tokenizer."""
     model, tokenizer = load_base(realizer.base, device)
     if realizer.adapter:
-        model = peft.PeftModel.from_pretrained(model, realizer.adapter, torch_device=device.type).merge_and_unload()
+        try:
+            if not (realizer.adapter / "adapter_model.safetensors").exists():  # peft would look for it on the hub
+                raise FileNotFoundError("no weights")
+            adapted = peft.PeftModel.from_pretrained(model, realizer.adapter, torch_device=device.type)
+        except (OSError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
+            raise InputError(f"the adapter in {realizer.adapter} is damaged: copy or train it again") from error
+        model = adapted.merge_and_unload()
     if int8.is_supported(device):
         int8.quantize(model.base_model)
         for weight in model.parameters():

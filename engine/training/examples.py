@@ -1,7 +1,6 @@
 """Training examples: a brief drawn from a story, and the story as its answer."""
 
 import random
-import re
 from collections.abc import Sequence
 
 from spacy.tokens import Doc
@@ -13,6 +12,7 @@ from ..extraction.triples import extract_statements
 from ..realizing.brief import Brief
 from ..realizing.realizer import PromptFormat
 from ..triple import Triple
+from ..words.mentions import mentions
 
 # How often each kind of brief is drawn. The planner's plans are partial.
 MIX = {"partial": 0.55, "complete": 0.13, "keywords": 0.16, "plot": 0.16}
@@ -58,7 +58,7 @@ def _draw_keywords(parsed: Sequence[Doc], rng: random.Random) -> dict[str, int]:
             span = parsed[index][start : start + rng.choice([1, 1, 3, 4])]
             is_new = not any(span.text in sentence.text for sentence in parsed[:index])
             is_whole = not span[-1].is_stop and not any(word.is_punct for word in span)
-            if is_new and is_whole and not any(_mentions(span.lemma_, word) for word, _ in drawn):
+            if is_new and is_whole and not any(mentions(span.lemma_, word) for word, _ in drawn):
                 drawn[rng.randrange(len(drawn))] = (span.text, index)
     return dict(drawn)
 
@@ -67,13 +67,9 @@ def _partial(triples: list[Triple], keywords: dict[str, int], rng: random.Random
     """Return, in story order, about one triple for each keyword."""
     chosen: set[Triple] = set()
     for keyword in keywords:
-        about = [triple for triple in triples if _mentions(str(triple), keyword)]
+        about = [triple for triple in triples if mentions(str(triple), keyword)]
         if about and chosen.isdisjoint(about):
             chosen.add(rng.choice(about))
     if triples and len(chosen) < min(3, len(keywords)):
         chosen.add(rng.choice(triples))
     return [triple for triple in triples if triple in chosen]
-
-
-def _mentions(text: str, word: str) -> bool:
-    return re.search(rf"\b{re.escape(word)}\b", text) is not None

@@ -15,6 +15,8 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from kg_loader.atomic import replacing
+
 from ..realizing import int8
 from .batches import IGNORED, Batch
 from .settings import Settings
@@ -71,9 +73,8 @@ def fit(adapted: Any, batches: Sequence[Batch], settings: Settings, checkpoint: 
             bar.set_postfix(loss=f"{recent:.3f}", refresh=False)
             bar.update()
             if time.monotonic() - saved > SAVE_SECONDS or step + 1 == len(batches):
-                draft = checkpoint.with_suffix(".part")
-                torch.save({"weights": weights, "optimizer": optimizer.state_dict(), "done": step + 1}, draft)
-                draft.replace(checkpoint)
+                with replacing(checkpoint) as draft:
+                    torch.save({"weights": weights, "optimizer": optimizer.state_dict(), "done": step + 1}, draft)
                 saved = time.monotonic()
 
 

@@ -14,6 +14,7 @@ import peft
 import safetensors.torch
 from tqdm import tqdm
 
+from kg_loader.atomic import replacing
 from kg_loader.errors import InputError
 from kg_loader.home import find_home
 from kg_loader.tally import Tally
@@ -46,6 +47,8 @@ def train(
     home: Path | None = None,
 ) -> dict[str, Any]:
     """Train an adapter into `output`, or carry on the run that is there. Return the run's record."""
+    if Path(settings.base).is_dir():  # so that the adapter finds it from any folder
+        settings = dataclasses.replace(settings, base=str(Path(settings.base).absolute()))
     stories = _choose(paths, settings.limit, settings.seed)
     held_out = _choose([dev], DEV_STORIES, 0) if dev else []
     digest = hashlib.sha256(json.dumps([dataclasses.astuple(story) for story in stories]).encode()).hexdigest()
@@ -97,7 +100,7 @@ def _finished(output: Path, run: dict[str, Any]) -> dict[str, Any] | None:
     elif (output / UNFINISHED).exists():
         if json.loads((output / UNFINISHED).read_text(encoding="utf-8")) == run:
             return None
-    elif all(file.name == ".lock" for file in output.iterdir()):
+    elif all(file.name in {".lock", f"{UNFINISHED}.part"} for file in output.iterdir()):
         return None
     raise InputError(f"{output} holds other files, or a run with other stories or settings: give a new folder")
 
@@ -110,9 +113,8 @@ def _examples(stories: list[WrittenStory], epochs: int, seed: int, home: Path) -
 
 
 def _write(path: Path, value: object) -> None:
-    draft = path.with_suffix(".part")
-    draft.write_text(json.dumps(value), encoding="utf-8")
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(value), encoding="utf-8")
 
 
 def _save(adapted: Any, output: Path, base: str, record: dict[str, Any]) -> None:

@@ -1,17 +1,21 @@
 """What a user typed, as keywords."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kg_loader.model import normalise
 
+from ..data import word_list
 from .beings import is_given_name
-from .lexicon import lexicon
+from .lexicon import lexicon, tokens
+
+CAPITALISED = 0.25  # of a word's uses inside sentences, above which typed capitals are meant
 
 
 @dataclass(frozen=True)
 class Keyword:
-    """ "SANG" is typed so, has the form "sang" in a sentence, and is the concept "sing" in the graph."""
+    """Typed as "SANG", a keyword has the form "sang" in a sentence and is the concept "sing" in the graph."""
 
     typed: str
     form: str
@@ -28,15 +32,34 @@ def understand(typed: Sequence[str]) -> list[Keyword]:
 
 
 def _keyword(typed: str) -> Keyword:
-    words, lower = lexicon(), normalise(typed)
-    base = words.base_form(lower)
-    is_common = words.stories(base) >= 3 and words.share(base, "name") < 0.8
+    lower = normalise(typed)
+    if _is_name(typed):
+        return Keyword(typed, typed.title() if typed.islower() or typed.isupper() else typed, lower, is_name=True)
+    if typed != typed.lower() and not all(map(_is_common, filter(str.isalpha, tokens(typed)))):
+        return Keyword(typed, typed, lower)  # a proper name keeps its capitals and its ending
+    return Keyword(typed, typed.lower(), _concept(lower))
+
+
+def _is_common(word: str) -> bool:
+    return lexicon().knows(word) and lexicon().capitalised(lexicon().base_form(word)) < CAPITALISED
+
+
+def _is_name(typed: str) -> bool:
+    """Return whether it is "Tina", "tina", "Tina Ray" or "Dr. Ray", but not "bill", "Paris" or "Ray gun"."""
     first, *rest = typed.split()
-    has_capitals = typed != typed.lower()
-    if is_given_name(first.title()) and all(word.istitle() for word in rest) and (typed.istitle() or not is_common):
-        return Keyword(typed, typed if typed.istitle() else typed.title(), lower, is_name=True)
-    if has_capitals and not is_common and not (rest and typed.isupper()):
-        # A proper name keeps its capitals and its ending. One word that no story uses is taken for a person's.
-        is_name = not rest and typed.istitle() and typed.isalpha() and not words.knows(lower)
-        return Keyword(typed, typed, lower, is_name)
-    return Keyword(typed, typed.lower(), base)
+    if not all(word[0].isupper() for word in rest):
+        return False
+    if rest and first.lower().rstrip(".") in word_list("beings", "titles"):
+        return True
+    if first[0].isupper() and not first.isupper():
+        return is_given_name(first) or (not rest and lexicon().is_person(first) and not _is_common(first.lower()))
+    return is_given_name(first.title()) and not _is_common(first.lower())
+
+
+def _concept(phrase: str) -> str:
+    """Return the base form, or a plainer spelling that stories use more: "ice cream" for "the ice-creams"."""
+    first, _, rest = phrase.partition(" ")
+    bare = rest if rest and first in word_list("grammar", "determiners") | {"to"} else phrase
+    unaccented = "".join(sign for sign in unicodedata.normalize("NFD", bare) if not unicodedata.combining(sign))
+    plainer = (lexicon().base_form(each) for each in (phrase, bare, bare.replace("-", " "), unaccented))
+    return max(plainer, key=lexicon().stories)

@@ -16,12 +16,17 @@ Part = Literal["noun", "verb", "adjective", "other", "name"]
 PARTS: tuple[Part, ...] = ("noun", "verb", "adjective", "other", "name")
 Vector = NDArray[np.float32]
 
-_TOKEN = re.compile(r"\w+|[^\w\s-]")
+_TOKEN = re.compile(r"[^\W_]+(?:'t\b)?|[^\w\s-]")  # "won't" holds no "won"
+
+
+def spelt_tokens(text: str) -> list[str]:
+    """Return the words and signs of a text. A hyphen counts as a space."""
+    return _TOKEN.findall(text.replace("’", "'"))
 
 
 def tokens(text: str) -> list[str]:
-    """Return the words and signs of a text in lower case. A hyphen counts as a space."""
-    return _TOKEN.findall(normalise(text))
+    """Return the same in lower case."""
+    return spelt_tokens(text.lower())
 
 
 class Lexicon:
@@ -33,6 +38,8 @@ class Lexicon:
             lines = (line.split() for line in file["forms"].tobytes().decode().split("\n"))
             self._lemmas: dict[str, list[str]] = {line[0]: line[1:] for line in lines}
             self._stories: list[int] = file["stories"].tolist()
+            self._people = frozenset(file["people"].tobytes().decode().split("\n"))
+            self._capitals = file["capitals"]
             self._uses, self._positions, self._vectors = file["uses"], file["positions"], file["vectors"]
         self._index = {word: number for number, word in enumerate(self._words)}
 
@@ -69,6 +76,14 @@ class Lexicon:
             return 0.0
         uses: list[int] = self._uses[self._index[word]].tolist()
         return uses[PARTS.index(part)] / sum(uses)
+
+    def capitalised(self, word: str) -> float:
+        """Return how much of the word's use inside sentences is with a capital."""
+        return float(self._capitals[self._index[word]]) if word in self._index else 0.0
+
+    def is_person(self, name: str) -> bool:
+        """Return whether the stories give that name to people."""
+        return name in self._people
 
     def content(self, phrase: str) -> list[str]:
         """Return a known compound whole, or else the base forms of the words that carry meaning."""

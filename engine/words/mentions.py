@@ -2,11 +2,14 @@
 
 from functools import lru_cache
 
-from .lexicon import lexicon, tokens
+from .lexicon import lexicon, spelt_tokens
 
 
 def mentions(text: str, phrase: str) -> bool:
-    """Return whether the phrase's words stand together in the text: "sang" is "sing", but "category" is not "cat"."""
+    """Return whether the phrase's words stand together in the text: "sang" is "sing", but "category" is not "cat".
+
+    A word with a capital is a name, and counts only as it is spelt: "the bill" is not "Bill".
+    """
     found, wanted = _readings(text), _wanted(phrase)
     starts = range(len(found) - len(wanted) + 1) if wanted else ()
     return any(all(word & found[start + offset] for offset, word in enumerate(wanted)) for start in starts)
@@ -14,10 +17,10 @@ def mentions(text: str, phrase: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _readings(text: str) -> list[frozenset[str]]:
-    return [frozenset([word, *lexicon().lemmas(word)]) for word in tokens(text)]
+    return [frozenset([word, word.lower(), *lexicon().lemmas(word.lower())]) for word in spelt_tokens(text)]
 
 
 @lru_cache(maxsize=4096)
 def _wanted(phrase: str) -> list[frozenset[str]]:
     # Only its likeliest base form, or "wedding" would be met by "wed".
-    return [frozenset([word, lexicon().lemmas(word)[0]]) for word in tokens(phrase)]
+    return [frozenset([word, lexicon().lemmas(word)[0]] if word.islower() else [word]) for word in spelt_tokens(phrase)]

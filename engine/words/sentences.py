@@ -12,17 +12,24 @@ def split_sentences(text: str) -> list[str]:
     sentences, start = [], 0
     for end in _END.finditer(text):
         sentence = text[start : end.end()].strip()
-        word = end[1].lstrip("\"“'‘(")
-        is_initial = len(word) == 1 and word.isupper() and word != "I"
-        is_short_form = (
-            end[2] == "." and not end[3] and (is_initial or word.lower() in word_list("grammar", "abbreviations"))
-        )
-        if not (is_short_form or text[end.end()].islower() or has_open_quote(sentence)):
+        after = text[end.end() :]
+        if not (
+            after[0].islower() or _has_open_quote(sentence) or (end[2] + end[3] == "." and _runs_on(end[1], after))
+        ):
             sentences.append(sentence)
             start = end.end()
     return [*sentences, rest] if (rest := text[start:].strip()) else sentences
 
 
-def has_open_quote(text: str) -> bool:
+def _runs_on(word: str, after: str) -> bool:
+    """Return whether a stop only shortens the word: it does in "J. Watson", but not in "an A. He was glad"."""
+    word = word.lstrip("\"“'‘(")
+    is_short = (len(word) == 1 and word.isupper() and word != "I") or word.lower() in word_list(
+        "grammar", "abbreviations"
+    )
+    return is_short and re.split(r"[\s,'’]", after, maxsplit=1)[0].lower() not in word_list("grammar", "function_words")
+
+
+def _has_open_quote(text: str) -> bool:
     """Return whether a quotation has begun and not ended."""
     return sum(text.count(mark) for mark in '"“”') % 2 == 1

@@ -1,20 +1,12 @@
-"""Keeps slurs and sexual content out of plans and stories."""
+"""Finds listed words in a text."""
 
 import itertools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
-from kg_loader.errors import InputError
-from kg_loader.model import concept
-from kg_loader.store import Store
-
-from ..data import word_list
 from .lexicon import lexicon, tokens
-
-OWN_LIST = "blocked-words.txt"
 
 
 @dataclass(frozen=True)
@@ -54,26 +46,6 @@ class Blocklist:
 
 
 def _readings(word: str) -> list[str]:
-    # No dictionary is trusted to know a slur's plural.
-    return [word, *lexicon().lemmas(word)] if lexicon().knows(word) else [word, word.removesuffix("s")]
-
-
-def own_words(home: Path) -> list[str]:
-    """Return the words that the user has listed in the home folder."""
-    path = home / OWN_LIST
-    try:
-        text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
-    except (OSError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} cannot be read: save it as UTF-8 text") from error
-    return [word for word in re.split(r'[\n\t,;"]', text) if word.strip()]
-
-
-def with_derivatives(words: Iterable[str], store: Store) -> Blocklist:
-    """Return the words with all that the graph derives from them, however many steps away."""
-    found = {concept(word).name for word in words}
-    newest = set(found)
-    while newest:
-        rows = store.run("children", ids=sorted(concept(word).id for word in newest), types=["FormOf", "DerivedFrom"])
-        newest = {row["name"] for row in rows if row["name"]} - found - word_list("safety", "identities")
-        found |= newest
-    return Blocklist.of(found)
+    # The dictionary lacks many slurs, so an unknown word is also read as a regular plural.
+    singulars = [] if lexicon().knows(word) else [word.removesuffix("s"), re.sub("ies$", "y", word)]
+    return [word, *lexicon().lemmas(word), *singulars]
