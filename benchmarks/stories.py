@@ -16,6 +16,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from talegraph import Story, Storyteller
+from talegraph.words.keywords import understand
 from talegraph.words.mentions import mentions
 from talegraph.words.sentences import split_sentences
 
@@ -24,7 +25,7 @@ from .keyword_sets import from_commongen, from_stories
 
 def summarise(stories: list[Story], seconds: list[float]) -> dict[str, float]:
     """Return the figures for one list of keyword sets."""
-    keywords = [(story, keyword) for story in stories for keyword in story.keywords]
+    keywords = [(story, keyword.form) for story in stories for keyword in understand(story.keywords)]
     triples = [triple for story in stories for triple in story.triples]
     unsupported = sum("no graph support" in note for story in stories for note in story.notes)
     shares = {

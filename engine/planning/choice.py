@@ -12,7 +12,7 @@ from .fit import fit
 FIT = 2.0
 NEW_KEYWORD = 0.9  # for each further keyword that a fact brings in
 OLD_KEYWORD = 0.6  # for each tie to a keyword that is in already
-ADDED_WORD = 0.08  # every word that the user did not ask for is more for the realizer to fit in
+ADDED_WORD = 0.12  # every word that the user did not ask for is more for the realizer to fit in
 ADDED_ACTOR = 0.6
 REPEATED_VERB = 0.6
 CHANCE = 0.13  # the scale of the noise by which seeds differ

@@ -91,25 +91,19 @@ class Phrasing:
 
     def fact(self, link: Link) -> Fact | None:
         """Return what a link between concepts says under the first reading that fits it."""
-        relations = table("relations")
-        for reading in relations["readings"].get(link.relation, []):
+        for reading in table("relations")["readings"].get(link.relation, []):
             start = self.roles.cast(link.start, link.start_pos, reading["start"])
             end = start and self.roles.cast(link.end, link.end_pos, reading["end"])
-            if start and end:
-                lines = (
-                    relations["shared"][reading["triples"]]
-                    if isinstance(reading["triples"], str)
-                    else reading["triples"]
-                )
-                triples = [from_template(line, start=start, end=end) for line in lines]
-                fact = Fact(
-                    tuple(cite(triple, link.edges) for triple in triples),
-                    reading["prior"] + STRENGTH * link.strength,
-                    0.5,
-                )
-                if len({triple.verb.split()[-1] for triple in triples}) < len(triples) or not self.is_fit(fact):
-                    return None
-                return dataclasses.replace(fact, position=lexicon().position(fact.terms))
+            if not end:
+                continue
+            lines = reading["triples"]
+            lines = table("relations")["shared"][lines] if isinstance(lines, str) else lines
+            triples = tuple(cite(from_template(line, start=start, end=end), link.edges) for line in lines)
+            worth = reading["prior"] + STRENGTH * link.strength - BARE * (not triples[-1].object)
+            fact = Fact(triples, worth, 0.5)
+            if len({triple.verb.split()[-1] for triple in triples}) < len(triples) or not self.is_fit(fact):
+                return None
+            return dataclasses.replace(fact, position=lexicon().position(fact.terms))
         return None
 
     def event_fact(self, event: Event, edges: tuple[Citation, ...], strength: float) -> Fact | None:
@@ -119,6 +113,8 @@ class Phrasing:
         is_state = verbs[0] in word_list("grammar", "linking_verbs")
         if not triple.object and verbs[-1] in word_list("grammar", "light_verbs") | {"keep", "look", "seem"}:
             return None
+        if not triple.object and triple.subject != SOMEONE and lexicon().share(triple.verb, "noun") > 0.7:
+            return None  # "cat nap" is a compound that the parser took for a clause
         if not self.roles.can_act(triple.subject):
             takes_object = triple.object and len(verbs) == 1 and not is_state and verbs != ["have"]
             if takes_object or set(verbs) & set(table("relations")["actors_only"]["verbs"].split()):
@@ -126,6 +122,9 @@ class Phrasing:
         if is_state and triple.subject.lower() in word_list("safety", "identities"):
             return None
         if verbs[-1] in {"be", "become"} and gender_of(triple.object):  # the character is named later
+            return None
+        is_passive = verbs[-1] == "be" and lexicon().share(lexicon().base_form(triple.object), "verb") > 0.5
+        if is_passive and triple.object not in self._keywords:  # "someone be cut" has lost its "from the team"
             return None
         is_aside = triple.verb == "be" and triple.subject != SOMEONE and triple.object.lower() not in self._keywords
         worth = 1 + STRENGTH * strength + OWN * (edges[0].source == OWN_STORIES)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..data import word_list
 from ..words.blocklist import Blocklist
 from ..words.sentences import split_sentences
 
@@ -35,3 +36,11 @@ class Shape:
 
     def _is_clean(self, text: str) -> bool:
         return "\ufffd" not in text and not self._blocklist.find(text)
+
+
+def title_case(title: str) -> str:
+    """Return "Beth's Nap in the Sun" for "Beth's nap in the sun"."""
+    small = word_list("grammar", "function_words")
+    return " ".join(
+        word if at and word in small else word[0].upper() + word[1:] for at, word in enumerate(title.split())
+    )

@@ -39,10 +39,8 @@ def find_sentence(triple: Triple, sentences: Sequence[str]) -> int | None:
 def _has_subject(subject: str, words: list[str], earlier: Sequence[str]) -> bool:
     if mentions(" ".join(words), subject.lower()):
         return True
-    kind = "person" if subject.istitle() else kind_of(subject)
-    pronouns = (
-        {"they"}
-        | (set() if kind == "thing" else PRONOUNS[gender_of(subject)])
-        | (set() if kind == "person" else {"it"})
+    # "She" may stand for a cat, but more often for its owner.
+    pronouns = {"they"} | (
+        PRONOUNS[gender_of(subject)] if subject.istitle() or kind_of(subject) == "person" else {"it"}
     )
     return not pronouns.isdisjoint(words) and any(mentions(sentence, subject) for sentence in earlier)

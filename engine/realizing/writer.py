@@ -18,7 +18,7 @@ from .ranking import Draft, may_be_missing, rank
 from .realizer import Realizer
 from .rows import Rows
 from .sampling import sample_lines
-from .shape import Shape
+from .shape import Shape, title_case
 from .vocabulary import Vocabulary
 from .weights import load_realizer, start_token
 
@@ -28,7 +28,7 @@ TRIES = 8  # for one sentence; all but the first force keywords, if any are due
 RETRY_WIDTH = 8
 TITLES = 4
 # In tokens. Together they keep a story within 1,024 positions.
-SENTENCE_TOKENS = 30
+SENTENCE_TOKENS = 24
 TITLE_TOKENS = 8
 CUE_TOKENS = 48
 PLAN_TOKENS = 120
@@ -129,7 +129,4 @@ class _Search:
         scores, copies = self._cue([self.prompt.title_cue()]), [0] * TITLES
         lines = sample_lines(self.rows.fork(copies), scores[copies], self.vocabulary, self.generator, TITLE_TOKENS)
         titles = sorted((line.likelihood, line.text.rstrip(".")) for line in lines if self.shape.is_title(line.text))
-        words = (titles[-1][1] if titles else (self.brief.keywords or ("A Story",))[0]).split()
-        return " ".join(
-            word[0].upper() + word[1:] if not at or len(word) > 3 else word for at, word in enumerate(words)
-        )
+        return title_case(titles[-1][1] if titles else (self.brief.keywords or ("A Story",))[0])

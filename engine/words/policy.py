@@ -35,7 +35,7 @@ class Policy:
         self._refused = self._unless_typed = Blocklist()
         if not allow_explicit:
             self._refused = sexual | _with_derivatives(word_list("safety", "slurs"), store)
-            self._unless_typed = _listed("suggestive") | _listed("rude")
+            self._unless_typed = _listed("suggestive") | _listed("rude") | _listed("self_harm")
 
     def blocklist_for(self, texts: Sequence[str]) -> Blocklist:
         """Refuse keywords and triples that hold a blocked word, or return what must stay out of their story."""
