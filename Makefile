@@ -18,12 +18,13 @@ lint: .venv/installed-dev
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	@echo "Installing Talegraph into .venv" >&2
+	@$(PYTHON) -m venv .venv
 	@if [ -n "$(TORCH_INDEX)" ] && [ "$$(uname)" = Linux ] && ! nvidia-smi -L >/dev/null 2>&1; then \
-	  $(INSTALL) --no-deps --retries 1 --timeout 15 --index-url "$(TORCH_INDEX)" torch 2>/dev/null \
+	  $(INSTALL) --no-deps --retries 1 --timeout 15 --index-url "$(TORCH_INDEX)" torch >/dev/null 2>&1 \
 	  || echo "The CPU build of torch is out of reach: taking the standard one, which runs on a CPU too."; \
 	fi >&2
-	$(INSTALL) --editable . >&2
+	@$(INSTALL) --editable . >&2
 	@touch $@
 
 .venv/installed-dev: .venv/installed

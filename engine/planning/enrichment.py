@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..data import table, word_list
 from .facts import Fact, Phrasing, cite, from_template
 from .fit import similarity
-from .graph import EVENT_ROLES, Event, Graph
+from .graph import EVENT_ROLES, Graph
 
 ENOUGH = 3  # facts of a word's own, below which it borrows from its kind
 RARE = 0.08  # what an event loses for each factor of e by which it is rarer than the word's commonest
@@ -27,8 +27,10 @@ def enrichments(word: str, graph: Graph, phrasing: Phrasing) -> list[Fact]:
     return facts
 
 
-def sequels(event: Event, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
-    """Yield the events that stories tell next to this one, placed on the side where they belong."""
+def sequels(planned: Fact, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
+    """Yield the events that stories tell next to a planned one, placed on the side where they belong."""
+    if (event := planned.event) is None:
+        return
     for fact in phrasing.facts(graph.next_to(event)):
         (triple,) = fact.triples
         # Beside "have cat", "have dog" makes a list and "get cat" says it twice.
@@ -36,7 +38,9 @@ def sequels(event: Event, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
         if triple.verb == event.triple.verb or (is_light and triple.object == event.triple.object):
             continue
         follows = triple.edges[0].start == str(event.triple)
-        position = max(fact.position, event.position + 0.01) if follows else min(fact.position, event.position - 0.01)
+        position = (
+            max(fact.position, planned.position + 0.01) if follows else min(fact.position, planned.position - 0.01)
+        )
         yield dataclasses.replace(fact, position=position)
 
 

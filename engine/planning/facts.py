@@ -21,6 +21,7 @@ OWN = 0.3  # what an event gains by coming from the user's own stories
 NEGATED = 0.6  # what an event loses by not happening,
 BARE = 0.25  # by having no object,
 ASIDE = 0.6  # and by only describing a keyword ("storm be big")
+WORDS_AS_STORIES = 5
 COMMON = 4  # stories that must use a word before the crowd's edges may bring it into a plan
 
 _ROMANCE = Blocklist.of(word_list("safety", "romance"))
@@ -129,7 +130,10 @@ class Phrasing:
         is_aside = triple.verb == "be" and triple.subject != SOMEONE and triple.object.lower() not in self._keywords
         worth = 1 + STRENGTH * strength + OWN * (edges[0].source == OWN_STORIES)
         worth -= NEGATED * ("not" in triple.verb.split()) + BARE * (not triple.object) + ASIDE * is_aside
-        fact = Fact((cite(triple, edges),), worth, event.position, event)
+        # Two stories say little of where an event belongs, so its words count as a few more.
+        stories, by_words = edges[0].weight, lexicon().position(lexicon().content(f"{verbs[0]} {triple.object}"))
+        position = (stories * event.position + WORDS_AS_STORIES * by_words) / (stories + WORDS_AS_STORIES)
+        fact = Fact((cite(triple, edges),), worth, position, event)
         return fact if self.is_fit(fact) else None
 
     def is_fit(self, fact: Fact) -> bool:

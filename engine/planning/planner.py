@@ -38,7 +38,7 @@ def make_plan(
     around = [fact for word in sorted(choice.uncovered()) for fact in enrichments(word, graph, phrasing)]
     choice.cover([*matches(concepts, graph, phrasing), *around])
     while sum(len(fact.triples) for fact in choice.facts) < SHORTEST:
-        nearby = [sequel for fact in choice.facts if fact.event for sequel in sequels(fact.event, graph, phrasing)]
+        nearby = [sequel for fact in choice.facts for sequel in sequels(fact, graph, phrasing)]
         if not choice.extend(nearby, SEQUEL_FLOOR):
             break
     cast = _cast(keywords, choice.facts, random.Random(f"{seed} {concepts}"), blocklist)

@@ -30,7 +30,8 @@ def fetch_base(name: str) -> Path:
     if folder := find_base(name):
         return folder
     try:
-        files = huggingface_hub.snapshot_download(name, allow_patterns=FILES, dry_run=True)
+        with huggingface_hub.utils.disable_progress_bars():
+            files = huggingface_hub.snapshot_download(name, allow_patterns=FILES, dry_run=True)
         size = sum(file.file_size or 0 for file in files if file.will_download)
         print(f"Downloading {name} from Hugging Face ({size / 1e9:.2f} GB, once)", file=sys.stderr)
         return Path(huggingface_hub.snapshot_download(name, allow_patterns=FILES))

@@ -57,6 +57,7 @@ def train(
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file: give a new folder")
     output.mkdir(parents=True, exist_ok=True)
+    _finished(output, run)  # refuses before the lock file is put into someone else's folder
     try:
         with filelock.FileLock(output / ".lock", timeout=0):
             if finished := _finished(output, run):
