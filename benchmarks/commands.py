@@ -15,7 +15,6 @@ RUNS = {
     "plan lanterrns quokkas": 9,
     f"plan {TWELVE}": 9,
     "tell love cat beer nap --seed 1": 3,
-    f"tell {TWELVE} --seed 1": 1,
 }
 
 

@@ -6,6 +6,7 @@ python -m benchmarks.stories --dev rocstories-dev.csv.gz --commongen commongen-l
 import argparse
 import json
 import multiprocessing
+import random
 import resource
 import statistics
 import sys
@@ -16,11 +17,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 from talegraph import Story, Storyteller
+from talegraph.request import MAX_KEYWORDS
 from talegraph.words.keywords import understand
 from talegraph.words.mentions import mentions
 from talegraph.words.sentences import split_sentences
 
 from .keyword_sets import from_commongen, from_stories
+
+LISTS = ["dev", "commongen", "twelve"]
 
 
 def summarise(stories: list[Story], seconds: list[float]) -> dict[str, float]:
@@ -35,7 +39,7 @@ def summarise(stories: list[Story], seconds: list[float]) -> dict[str, float]:
         "keywords with an edge": 1 - unsupported / len(keywords),
         "triples told": statistics.mean(triple.sentence is not None for triple in triples),
     }
-    times = {"median": statistics.median(seconds), "p95": statistics.quantiles(seconds, n=20)[-1], "max": max(seconds)}
+    times = {"median": statistics.median(seconds), "max": max(seconds)}
     return {
         "stories": len(stories),
         **{f"{name} %": round(100 * share, 1) for name, share in shares.items()},
@@ -49,16 +53,19 @@ def main() -> None:
     parser.add_argument("--commongen", type=Path, required=True)
     parser.add_argument("--output", type=Path, required=True, help="the stories, to read")
     parser.add_argument("--count", type=int, default=200, help="dev sets; CommonGen gives half as many")
+    parser.add_argument("--lists", nargs="+", choices=LISTS, default=LISTS)
     arguments = parser.parse_args()
     # Another process parses, so that spaCy is not counted in the memory.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        dev = pool.submit(from_stories, arguments.dev, arguments.count, 0).result()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        dev = process.submit(from_stories, arguments.dev, arguments.count, 0).result()
     lists = {"dev": dev, "commongen": from_commongen(arguments.commongen)[: arguments.count // 2]}
+    pool = sorted({keyword for keywords in dev for keyword in keywords})
+    lists["twelve"] = [random.Random(seed).sample(pool, MAX_KEYWORDS) for seed in range(8)]
     with Storyteller() as teller, arguments.output.open("w", encoding="utf-8") as output:
         teller.tell(["start"], seed=0)  # loads the model
-        for name, sets in lists.items():
+        for name in arguments.lists:
             stories, seconds = [], []
-            for seed, keywords in enumerate(tqdm(sets, name)):
+            for seed, keywords in enumerate(tqdm(lists[name], name)):
                 start = time.perf_counter()
                 stories.append(teller.tell(keywords, seed=seed))
                 seconds.append(time.perf_counter() - start)

@@ -25,6 +25,7 @@ from .weights import load_realizer, start_token
 KEPT = 3  # drafts that go on after each sentence
 WAITED_FOR = 0.75  # the share of the candidates; the longest are seldom the best
 TRIES = 8  # for one sentence; all but the first force keywords, if any are due
+UNAIDED = 2  # keywords due in one sentence; the model seldom fits in more by itself, so those are forced at once
 RETRY_WIDTH = 8
 TITLES = 4
 # In tokens. Together they keep a story within 1,024 positions.
@@ -104,7 +105,7 @@ class _Search:
         parents = [row % len(self.drafts) for row in range(max(self.width, RETRY_WIDTH) if attempt else self.width)]
         missing = [self.drafts[parent].missing for parent in parents]
         forcings = []
-        if attempt and min(map(len, missing)) > allowed:
+        if min(map(len, missing)) - allowed > (0 if attempt else UNAIDED):
             forcings = [Forcing(keywords, len(keywords) - allowed, self.vocabulary) for keywords in missing]
         longest = max((forcing.longest for forcing in forcings), default=SENTENCE_TOKENS)
         rows = self.rows.fork(parents)
