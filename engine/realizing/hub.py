@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import huggingface_hub
+from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from kg_loader.errors import DownloadError
 
@@ -30,7 +31,7 @@ def fetch_base(name: str) -> Path:
     if folder := find_base(name):
         return folder
     try:
-        with huggingface_hub.utils.disable_progress_bars():
+        with disable_progress_bars():
             files = huggingface_hub.snapshot_download(name, allow_patterns=FILES, dry_run=True)
         size = sum(file.file_size or 0 for file in files if file.will_download)
         print(f"Downloading {name} from Hugging Face ({size / 1e9:.2f} GB, once)", file=sys.stderr)
