@@ -85,8 +85,8 @@ def test_a_name_becomes_the_character_and_phrases_stay_whole(teller):
 
 def test_triples_come_in_story_order(teller):
     for plan in plans(teller, ["harvest", "plant", "seed"]):
-        verbs = [triple.verb for triple in plan.triples]
-        assert ["plant" in verb for verb in verbs].index(True) < ["harvest" in verb for verb in verbs].index(True)
+        text = "; ".join(map(str, plan.triples))
+        assert text.index("plant") < text.index("harvest")
 
 
 def test_enrichment_fits_the_other_keywords(teller):
