@@ -49,10 +49,10 @@ class Library:
     def sources(self) -> list[Source]:
         """Return the shipped sources, then the loaded ones."""
         try:
-            return self._shipped + catalog.loaded_sources(self.home)
+            return self._read_sources()
         except StoreError:  # a load may have swept a source away between reading the catalog and its record
             with self._alone():
-                return self._shipped + catalog.loaded_sources(self.home)
+                return self._read_sources()
 
     def version(self) -> str:
         """Return a name that changes whenever the graph does."""
@@ -65,7 +65,7 @@ class Library:
             with suppress(StoreError):  # as in `sources`
                 return EmbeddedStore(path)
         with self._alone():
-            return EmbeddedStore(self._build(self._shipped + catalog.loaded_sources(self.home)))
+            return EmbeddedStore(self._build(self._read_sources()))
 
     def load(self, name: str, reader: Reader, paths: Sequence[Path]) -> LoadReport:
         """Read a source and put it in place of any earlier one of that name. On any failure nothing changes."""
@@ -88,6 +88,9 @@ class Library:
             stale = {*source.folder.parent.glob(f"{name}-{'?' * 12}"), *store.parent.iterdir()}
             _remove(stale - {store, *(each.folder for each in after)})
         return LoadReport(source, tables.tally, next((other for other in before if other.name == name), None))
+
+    def _read_sources(self) -> list[Source]:
+        return self._shipped + catalog.loaded_sources(self.home)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

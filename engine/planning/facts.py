@@ -29,7 +29,7 @@ _ROMANCE = Blocklist.of(word_list("safety", "romance"))
 
 @dataclass(frozen=True)
 class Fact:
-    """One or two triples that go into a plan together."""
+    """One to three triples that go into a plan together."""
 
     triples: tuple[PlannedTriple, ...]
     worth: float  # before its fit to the other keywords

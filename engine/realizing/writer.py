@@ -24,7 +24,7 @@ from .weights import load_realizer, start_token
 
 KEPT = 3  # drafts that go on after each sentence
 WAITED_FOR = 0.75  # the share of the candidates; the longest are seldom the best
-TRIES = 8  # for one sentence; all but the first force keywords, if any are due
+TRIES = 8  # for one sentence; each after the first forces whatever keywords are due
 UNAIDED = 2  # keywords due in one sentence; the model seldom fits in more by itself, so those are forced at once
 RETRY_WIDTH = 8
 TITLES = 4
