@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from kg_loader.errors import DownloadError, InputError, StoreError, TalegraphError
+from kg_loader.errors import DownloadError, InputError, ServerError, StoreError, TalegraphError
 
 from .triple import Triple
 
@@ -12,7 +12,17 @@ if TYPE_CHECKING:
     from .story import Story
     from .storyteller import Storyteller
 
-__all__ = ["DownloadError", "InputError", "Plan", "StoreError", "Story", "Storyteller", "TalegraphError", "Triple"]
+__all__ = [
+    "DownloadError",
+    "InputError",
+    "Plan",
+    "ServerError",
+    "StoreError",
+    "Story",
+    "Storyteller",
+    "TalegraphError",
+    "Triple",
+]
 
 # Imported on first use, so that `talegraph --help` and a refusal of bad input come at once.
 _MODULES = {"Plan": ".planning.plan", "Story": ".story", "Storyteller": ".storyteller"}

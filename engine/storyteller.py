@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from kg_loader.curation.curator import Curator
+from kg_loader.desk import Desk
 from kg_loader.errors import InputError
 from kg_loader.home import find_home
 from kg_loader.library import LoadReport
-from kg_loader.store import Store
+from kg_loader.paths import PATHS, Paths, find_paths
+from kg_loader.view import View
 
 from .planning.plan import Plan
 from .planning.planner import make_plan
@@ -19,10 +22,12 @@ from .request import DRAFTS, TripleLike, check_drafts, check_keywords, check_see
 from .sources import load_source, open_library
 from .story import Story
 from .words.blocklist import Blocklist
-from .words.keywords import Keyword, understand
+from .words.keywords import Keyword, base_term, understand
 from .words.policy import Policy, own_words
 
 if TYPE_CHECKING:
+    from kg_loader.server.sync import SyncReport
+
     from .realizing.writer import Writer
 
 
@@ -31,6 +36,7 @@ class Storyteller:
 
     `model` is "gpt2" or a folder that `train` made, and `drafts` is how many candidates each sentence is chosen from.
     `allow_explicit` lifts the built-in block on slurs and sexual content; the user's own blocked words still hold.
+    With NEO4J_URI set, the graph is that server's. `curation` mends the graph.
     """
 
     def __init__(
@@ -43,14 +49,14 @@ class Storyteller:
         allow_explicit: bool = False,
     ) -> None:
         self.home = find_home(home)
-        self._library = open_library(self.home)
+        self._desk = Desk(open_library(self.home))
+        self.curation = Curator(self._desk)
         self._realizer = find_realizer(model)
         self._drafts = check_drafts(drafts)
         self._device = device
         self._allow_explicit = allow_explicit
         self._writer: Writer | None = None
-        self._graph: tuple[Store, Policy] | None = None
-        self._opened_for: object = None
+        self._policy: tuple[object, Policy] | None = None
 
     def plan(
         self, keywords: str | Sequence[str], *, seed: int | None = None, triples: Sequence[TripleLike] = ()
@@ -73,9 +79,31 @@ class Storyteller:
             plan.keywords, told, plan.notes, plan.seed, writing.title, writing.sentences, forced, self._realizer.name
         )
 
-    def load(self, source: str, *paths: str | Path, min_stories: int = 1) -> LoadReport:
-        """Load "conceptnet", "wordnet" or "stories", replacing an earlier load. The next plan uses it."""
-        return load_source(self._library, source, [Path(path).expanduser() for path in paths], min_stories)
+    def load(self, source: str, *paths: str | Path, name: str | None = None, min_stories: int = 1) -> LoadReport:
+        """Load "conceptnet", "wordnet", "dbpedia", "stories", or "edges" with a name, replacing an earlier load."""
+        return load_source(self._desk, source, [Path(path).expanduser() for path in paths], name, min_stories)
+
+    def paths(self, start: str, end: str, *, limit: int = PATHS) -> Paths:
+        """Return how two words connect, by up to three edges."""
+        view = self._desk.view()
+        found = find_paths(view, start, end, limit) or find_paths(view, base_term(start), base_term(end), limit)
+        return Paths(start, end, found, self._desk.link(edge for path in found for edge in path.edges))
+
+    def link(self, plan: Plan) -> str | None:
+        """Return a link that opens the edges of a plan or story in Neo4j Browser, or None if it cites none."""
+        return self._desk.link(plan.edges)
+
+    def sync(self, *, edits: str | None = None) -> "SyncReport":
+        """Fill the server of NEO4J_URI, or else our own. `edits` is "log" or "discard", for those that stop it."""
+        return self._desk.sync(edits)
+
+    def export(self, path: str | Path, *, sources: Sequence[str] = (), overwrite: bool = False) -> int:
+        """Write the curated graph as .nt, .ttl or .csv, and return the number of edges."""
+        from kg_loader.curation.overlay import Overlay
+        from kg_loader.exporting import export_graph
+
+        overlay = Overlay(self._desk.entries())
+        return export_graph(self._desk.library.sources(), overlay, sources, Path(path).expanduser(), overwrite)
 
     def status(self) -> dict[str, Any]:
         """Return the store, the sources with their counts, the model and the device, as JSON values."""
@@ -86,16 +114,16 @@ class Storyteller:
         model = {"name": realizer.name, "base": realizer.base, "adapter": str(realizer.adapter)}
         return {
             "home": str(self.home),
-            "store": "embedded",
-            "sources": [source.record() for source in self._library.sources()],
+            **self._desk.status(),
+            "curation": len(self.curation.entries()),
             "models": [model | {"downloaded": find_base(realizer.base) is not None}],
             "device": choose_device(self._device).type,
         }
 
     def close(self) -> None:
         """Release the graph and the model."""
-        self._close_graph()
-        self._writer = None
+        self._desk.close()
+        self._writer = self._policy = None
 
     def __enter__(self) -> Self:
         return self
@@ -110,24 +138,17 @@ class Storyteller:
         texts = [*typed, *map(str, given)]
         if marked := next(filter(self._realizer.prompt.markers.search, texts), None):
             raise InputError(f"{marked!r} holds one of the prompt's own markers: leave out the colon")
-        store, policy = self._open_graph()
-        blocklist, understood = policy.blocklist_for(texts), understand(typed)
-        return make_plan(understood, given, seed, store, blocklist), understood, blocklist
+        view = self._desk.view()
+        blocklist, understood = self._policy_for(view).blocklist_for(texts), understand(typed)
+        plan = make_plan(understood, given, seed, view, blocklist)
+        return dataclasses.replace(plan, notes=(*plan.notes, *self._desk.notes)), understood, blocklist
 
-    def _open_graph(self) -> tuple[Store, Policy]:
-        """Open the graph, and again if a load or the user's blocked words have changed since the last plan."""
+    def _policy_for(self, view: View) -> Policy:
+        """Return the last plan's policy, unless the graph or the user's blocked words have changed since."""
         own = own_words(self.home)
-        state = (self._library.version(), own)
-        if self._graph is None or state != self._opened_for:
-            self._close_graph()
-            store = self._library.open()
-            self._graph, self._opened_for = (store, Policy(store, own, self._allow_explicit)), state
-        return self._graph
-
-    def _close_graph(self) -> None:
-        if self._graph:
-            self._graph[0].close()
-        self._graph = None
+        if self._policy is None or self._policy[0] != (view, own):
+            self._policy = (view, own), Policy(view, own, self._allow_explicit)
+        return self._policy[1]
 
     def _load_model(self) -> "Writer":
         if self._writer is None:

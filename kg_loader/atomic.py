@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .errors import InputError
+
 
 def flush(path: Path) -> None:
     """Put the file's content on the disk."""
@@ -22,3 +24,14 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def creating(path: Path, overwrite: bool) -> Iterator[Path]:
+    """As `replacing`, for a file that the user named."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written: give a file in a folder that exists")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists: choose another name, or add --overwrite")
+    with replacing(path) as draft:
+        yield draft

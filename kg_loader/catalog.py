@@ -9,7 +9,8 @@ from typing import Any
 from .atomic import replacing
 from .errors import StoreError
 
-FORMAT = 1  # of the catalog, of a source's record and of its tables
+FORMAT = 2  # of the catalog, of a source's record and of its tables
+READABLE = (1, FORMAT)
 RECORD = "source.json"
 
 
@@ -53,6 +54,17 @@ def commit(home: Path, sources: list[Source]) -> None:
     _write(home / "catalog.json", {"sources": [source.folder.name for source in sorted(sources, key=lambda s: s.name)]})
 
 
+def hold(home: Path, server: str, sources: list[Source]) -> None:
+    """Keep these tables through later loads: a sync needs them to tell what a curator has changed on that server."""
+    (home / "servers").mkdir(parents=True, exist_ok=True)
+    _write(home / "servers" / f"{server}.json", {"sources": sorted({source.folder.name for source in sources})})
+
+
+def held(home: Path) -> set[Path]:
+    """Return the folders that are kept for servers."""
+    return {home / "sources" / folder for path in home.glob("servers/*.json") for folder in _read(path)["sources"]}
+
+
 def _read(path: Path) -> dict[str, Any]:
     try:
         content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
@@ -60,7 +72,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise StoreError(
             f"{path} cannot be read ({error}): restore it, or move catalog.json away and load again"
         ) from error
-    if (found := content.pop("format", None)) != FORMAT:
+    if (found := content.pop("format", None)) not in READABLE:
         raise StoreError(f"{path} has format {found}, and this Talegraph reads format {FORMAT}: upgrade Talegraph")
     return content
 

@@ -19,17 +19,17 @@ from .errors import DownloadError
 
 @dataclass(frozen=True)
 class Download:
-    """A file at a public address, pinned by its checksum."""
+    """A file at a public address, pinned by its checksum where a trustworthy one is known."""
 
     url: str
-    bytes: int
-    sha256: str
+    bytes: int | None = None
+    sha256: str | None = None
 
 
-def official(source: str) -> Download:
-    """Return the pinned download of a source."""
+def official(source: str) -> list[Download]:
+    """Return the downloads of a source."""
     pins = tomllib.loads(resources.files("kg_loader").joinpath("downloads.toml").read_text(encoding="utf-8"))
-    return Download(**pins[source])
+    return [Download(**pin) for pin in pins[source]]
 
 
 def fetch(download: Download, folder: Path) -> Path:
@@ -37,25 +37,30 @@ def fetch(download: Download, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / download.url.rpartition("/")[2]
     with filelock.FileLock(folder / f"{path.name}.lock"):
-        if path.exists() and _checksum(path) == download.sha256:
+        if path.exists() and _is_good(path, download):
             return path
-        print(f"Downloading {download.url} ({download.bytes / 1e6:.0f} MB)", file=sys.stderr)
+        print(
+            f"Downloading {download.url}" + (f" ({download.bytes / 1e6:.0f} MB)" if download.bytes else ""),
+            file=sys.stderr,
+        )
         cure = "try again, or download it yourself and give its path"
         try:
             with replacing(path) as draft:
                 with (
                     urllib.request.urlopen(download.url, timeout=60) as response,
-                    tqdm.wrapattr(response, "read", total=download.bytes, desc=path.name) as stream,
+                    tqdm.wrapattr(response, "read", total=download.bytes or response.length, desc=path.name) as stream,
                     draft.open("wb") as file,
                 ):
                     shutil.copyfileobj(stream, file)
-                if _checksum(draft) != download.sha256:
+                    if response.length and not download.sha256:  # the bytes that were promised and have not come
+                        raise DownloadError(f"{download.url} arrived cut short: {cure}")
+                if not _is_good(draft, download):
                     raise DownloadError(f"{download.url} arrived with the wrong checksum: {cure}")
         except (OSError, http.client.HTTPException) as error:
             raise DownloadError(f"{download.url} could not be downloaded ({error}): {cure}") from error
         return path
 
 
-def _checksum(path: Path) -> str:
+def _is_good(path: Path, download: Download) -> bool:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return download.sha256 is None or download.sha256 == hashlib.file_digest(file, "sha256").hexdigest()

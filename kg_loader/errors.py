@@ -15,3 +15,7 @@ class DownloadError(TalegraphError):
 
 class StoreError(TalegraphError):
     """Stored data that cannot be opened."""
+
+
+class ServerError(StoreError):
+    """A Neo4j server that cannot be started, reached or brought up to date."""

@@ -1,4 +1,4 @@
-"""A user's graph: the sources in one home folder, and the store over them."""
+"""A user's sources in one home folder, and the embedded store over them."""
 
 import hashlib
 import shutil
@@ -19,6 +19,7 @@ from .store import Store
 from .tally import Tally
 
 if TYPE_CHECKING:
+    from .server.sync import SyncReport
     from .tables import Tables
 
 Reader = Callable[[Sequence[Path], "Tables"], None]
@@ -26,17 +27,18 @@ Reader = Callable[[Sequence[Path], "Tables"], None]
 
 @dataclass(frozen=True)
 class LoadReport:
-    """What a load added, and the source of the same name that it replaced."""
+    """What a load added, the source of the same name that it replaced, and what a sync after it did."""
 
     source: Source
     tally: Tally
     replaced: Source | None
+    synced: "SyncReport | None" = None
 
     def __str__(self) -> str:
         lines = [f"{self.source.name}: {self.tally}", f"{self.source.nodes:,} nodes, {self.source.edges:,} edges"]
         if self.replaced:
             lines.append(f"Replaced the earlier load of {', '.join(self.replaced.files)}")
-        return "\n".join(lines)
+        return "\n".join([*lines, *([str(self.synced)] if self.synced else [])])
 
 
 class Library:
@@ -51,62 +53,68 @@ class Library:
         try:
             return self._read_sources()
         except StoreError:  # a load may have swept a source away between reading the catalog and its record
-            with self._alone():
+            with self.alone():
                 return self._read_sources()
 
-    def version(self) -> str:
-        """Return a name that changes whenever the graph does."""
-        return cache_path(self.home, self.sources()).stem
+    def find(self, name: str, digest: str) -> Source | None:
+        """Return those very tables, if they are loaded or were kept for a server."""
+        kept = (Source.open(record.parent) for record in self.home.glob(f"sources/*/{catalog.RECORD}"))
+        return next((each for each in [*self._shipped, *kept] if (each.name, each.digest) == (name, digest)), None)
 
     def open(self) -> Store:
         """Return a store over the graph as it is now. It goes on serving that graph while a load runs."""
-        path = cache_path(self.home, self.sources())
-        if path.exists():
-            with suppress(StoreError):  # as in `sources`
-                return EmbeddedStore(path)
-        with self._alone():
-            return EmbeddedStore(self._build(self._read_sources()))
+        with suppress(StoreError):  # not built yet, or as in `sources`
+            return EmbeddedStore({source.name: cache_path(self.home, source) for source in self.sources()})
+        with self.alone():
+            return EmbeddedStore({source.name: self._build(source) for source in self._read_sources()})
 
-    def load(self, name: str, reader: Reader, paths: Sequence[Path]) -> LoadReport:
-        """Read a source and put it in place of any earlier one of that name. On any failure nothing changes."""
+    def load(self, name: str, reader: Reader, paths: Sequence[Path], index: bool = True) -> LoadReport:
+        """Read a source and put it in place of any earlier one of that name. On any failure nothing changes.
+
+        Without `index`, the embedded store is built when it is first opened.
+        """
         from .tables import Tables  # polars is slow to import, and only loads need it
 
         self.sources()  # refuse a home of a later format before the long read
         tables = Tables(name)
         reader(paths, tables)
-        with self._alone():
+        with self.alone():
             before = catalog.loaded_sources(self.home)
-            source = write_source(self.home / "sources" / f"{name}-{uuid.uuid4().hex[:12]}", tables, paths)
-            after = [other for other in before if other.name != name] + [source]
+            folder = self.home / "sources" / f"{name}-{uuid.uuid4().hex[:12]}"
             try:
-                store = self._build(self._shipped + after)
+                source = write_source(folder, tables, paths)
+                if index:
+                    self._build(source)
             except BaseException:
-                shutil.rmtree(source.folder)
+                shutil.rmtree(folder, ignore_errors=True)
                 raise
+            after = [other for other in before if other.name != name] + [source]
             catalog.commit(self.home, after)
-            # Earlier loads of this source, killed ones included, and every store but the new one.
-            stale = {*source.folder.parent.glob(f"{name}-{'?' * 12}"), *store.parent.iterdir()}
-            _remove(stale - {store, *(each.folder for each in after)})
+            # Earlier loads of this source, killed ones included, and their caches.
+            stale = {*folder.parent.glob(f"{name}-{'?' * 12}"), *self.home.glob("cache/*")}
+            caches = {cache_path(self.home, each) for each in self._shipped + after}
+            _remove(stale - caches - {each.folder for each in after} - catalog.held(self.home))
         return LoadReport(source, tables.tally, next((other for other in before if other.name == name), None))
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keep every other load and sync of this home waiting."""
+        import filelock  # slow to import, and opening a built store takes no lock
+
+        self.home.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(self.home / "write.lock", is_singleton=True):
+            yield
 
     def _read_sources(self) -> list[Source]:
         return self._shipped + catalog.loaded_sources(self.home)
 
-    @contextmanager
-    def _alone(self) -> Iterator[None]:
-        import filelock  # slow to import, and opening a built store takes no lock
-
-        self.home.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(self.home / "write.lock"):
-            yield
-
-    def _build(self, sources: list[Source]) -> Path:
-        path = cache_path(self.home, sources)
+    def _build(self, source: Source) -> Path:
+        path = cache_path(self.home, source)
         if not path.exists():
-            from .building import build_store
+            from .building import build_cache
 
-            print(f"Indexing {sum(source.edges for source in sources):,} edges", file=sys.stderr)
-            build_store(sources, path)
+            print(f"Indexing {source.edges:,} edges of {source.name}", file=sys.stderr)
+            build_cache(source, path)
         return path
 
 
@@ -117,7 +125,8 @@ def write_source(folder: Path, tables: "Tables", paths: Sequence[Path]) -> Sourc
     digest = hashlib.sha256()
     for table in sorted(folder.glob("*.parquet")):
         flush(table)
-        digest.update(table.read_bytes())
+        with table.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
     tally, files = tables.tally, [path.absolute().name for path in paths]
     source = Source(
         folder, tables.source, digest.hexdigest(), files, nodes, edges, tally.read, tally.kept, dict(tally.skipped)

@@ -1,17 +1,27 @@
-"""What a graph store offers, and the queries that every store runs."""
+"""What a graph store offers, and where its queries are."""
 
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from importlib import resources
 from typing import Any, Protocol
 
-Row = dict[str, Any]
+from .model import Step
+
+TYPE_LISTS = ("types", "outgoing", "incoming")  # the parameters that list relations
 
 
 class Store(Protocol):
     """A read-only graph."""
 
-    def run(self, name: str, **parameters: Any) -> list[Row]:
-        """Return the rows of `cypher/<name>.cypher`."""
+    @property
+    def relations(self) -> Mapping[str, Collection[str]]:
+        """The relations of each source."""
+
+    def run(self, name: str, calls: Sequence[Mapping[str, Any]], limit: int = 0) -> list[list[Step]]:
+        """Return the edges that `cypher/<name>.cypher` finds for each set of parameters, in any order.
+
+        The limit may hold for each source apart.
+        """
 
     def close(self) -> None:
         """Release the graph."""

@@ -19,11 +19,16 @@ class Tally:
     def read(self) -> int:
         return self.kept + self.skipped.total()
 
-    def reject(self, path: Path, line: int, reason: str) -> None:
+    def reject(self, path: Path, line: int, reason: str, detail: str = "") -> None:
         """Count a broken row, and remember where it is."""
         self.skipped[reason] += 1
         if len(self.faults) < FAULTS_SHOWN:
-            self.faults.append(f"{path.name} line {line}: {reason}")
+            self.faults.append(f"{path.name} line {line}: {detail or reason}")
+
+    def skip(self, reason: str, rows: int) -> None:
+        """Count sound rows that are not wanted."""
+        if rows:
+            self.skipped[reason] += rows
 
     def __str__(self) -> str:
         head = f"{self.read:,} rows read, {self.kept:,} kept, {self.skipped.total():,} skipped"

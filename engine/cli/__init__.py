@@ -16,9 +16,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without "é" must not lose the story
     try:
         arguments = parse_arguments(argv)
-        from . import commands
+        from . import commands, graph_commands
 
-        getattr(commands, arguments.command)(arguments)
+        (getattr(commands, arguments.command, None) or getattr(graph_commands, arguments.command))(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

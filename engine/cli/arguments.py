@@ -10,6 +10,7 @@ from kg_loader.errors import InputError
 from ..realizing.models import DEFAULT
 from ..request import DRAFTS, MAX_KEYWORDS
 from ..training.settings import Settings
+from .graph_arguments import add_graph_commands
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,12 +39,14 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         each.add_argument("--allow-explicit", action="store_true", help="lift the block on slurs and sexual content")
     tell.add_argument("-n", type=int, default=1, help="how many stories, with seeds counting up")
     tell.add_argument("--explain", action="store_true", help="show each triple, its edges and its sentence")
+    plan.add_argument("--explain", action="store_true", help="add a link that opens the edges in Neo4j Browser")
     tell.add_argument("--model", default=DEFAULT, help="%(default)s, or a folder that `train` made")
     tell.add_argument(
         "--drafts", type=int, default=DRAFTS, metavar="N", help="candidates for each sentence (default: %(default)s)"
     )
 
-    load.add_argument("source", type=str.lower, metavar="SOURCE", help="conceptnet, wordnet or stories")
+    load.add_argument("source", type=str.lower, metavar="SOURCE", help="conceptnet, wordnet, dbpedia, stories or edges")
+    load.add_argument("--name", help="what to call the source that edges become")
     load.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="without one, the official file is downloaded"
     )
@@ -65,11 +68,11 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         each.add_argument(
             "--device", choices=["auto", "cpu", "cuda"], default="auto", help="default: CUDA if there is a GPU"
         )
-    for each in (tell, plan, load, train, status):
-        each.add_argument("--json", action="store_true", help="print one JSON object a line")
+    for printer in (tell, plan, load, train, status, *add_graph_commands(commands)):
+        printer.add_argument("--json", action="store_true", help="print one JSON object a line")
 
     arguments, rest = parser.parse_known_args(argv)
-    if rest and (arguments.command == "status" or any(word.startswith("-") for word in rest)):
+    if rest and (not {"keywords", "paths"} & vars(arguments).keys() or any(word.startswith("-") for word in rest)):
         commands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(rest)}")
     if "keywords" in arguments:
         arguments.keywords += rest

@@ -1,11 +1,9 @@
-"""What each command prints."""
+"""What the commands for stories print."""
 
 import dataclasses
-import json
 import sys
 import textwrap
 from argparse import Namespace
-from typing import Any
 
 from kg_loader.errors import InputError
 from kg_loader.home import find_home
@@ -14,6 +12,7 @@ from ..planning.plan import Plan
 from ..request import check_seed
 from ..storyteller import Storyteller
 from ..training.settings import Settings
+from .output import show, with_link
 
 
 def tell(arguments: Namespace) -> None:
@@ -30,23 +29,30 @@ def tell(arguments: Namespace) -> None:
                 if sys.stdout.isatty()
                 else story.text
             )
-            blocks = [story.title, text, *([story.explain()] if arguments.explain and story.triples else [])]
-            _show(arguments, story.to_dict(), "\n" * (seed > first) + "\n\n".join(blocks))
+            blocks, values = [story.title, text], story.to_dict()
+            if arguments.explain and story.triples:
+                values["link"] = teller.link(story)
+                blocks.append(with_link(story.explain(), values["link"]))
+            show(arguments, values, "\n" * (seed > first) + "\n\n".join(blocks))
             _note(story, with_notes=seed == first, with_seed=arguments.seed is None and not arguments.json)
 
 
 def plan(arguments: Namespace) -> None:
     with Storyteller(allow_explicit=arguments.allow_explicit) as teller:
         planned = teller.plan(arguments.keywords, seed=arguments.seed, triples=arguments.triple)
-    _show(arguments, planned.to_dict(), planned.explain())
+    link = {"link": teller.link(planned)} if arguments.explain else {}
+    show(arguments, planned.to_dict() | link, with_link(planned.explain(), link.get("link")))
     _note(planned, with_notes=True, with_seed=arguments.seed is None and not arguments.json)
 
 
 def load(arguments: Namespace) -> None:
     with Storyteller() as teller:
-        report = teller.load(arguments.source, *arguments.paths, min_stories=arguments.min_stories)
+        report = teller.load(arguments.source, *arguments.paths, name=arguments.name, min_stories=arguments.min_stories)
     replaced = report.replaced.files if report.replaced else []
-    _show(arguments, report.source.record() | {"faults": report.tally.faults, "replaced": replaced}, str(report))
+    synced = {"synced": report.synced.to_dict()} if report.synced else {}
+    show(
+        arguments, report.source.record() | {"faults": report.tally.faults, "replaced": replaced} | synced, str(report)
+    )
 
 
 def train(arguments: Namespace) -> None:
@@ -59,25 +65,26 @@ def train(arguments: Namespace) -> None:
     summary = (
         f"Trained on {record['stories']:,} stories.{quality} Use it with: talegraph tell --model {output} KEYWORD…"
     )
-    _show(arguments, record | {"output": str(output)}, summary)
+    show(arguments, record | {"output": str(output)}, summary)
 
 
 def status(arguments: Namespace) -> None:
     with Storyteller() as teller:
         state = teller.status()
-    lines = [f"Home    {state['home']}", f"Store   {state['store']}"]
+    lines = [f"Home    {state['home']}", f"Store   {state['store']} {state.get('uri', '')}".rstrip()]
     for source in state["sources"]:
         counts = f"{source['nodes']:,} nodes, {source['edges']:,} edges"
         lines.append(f"Source  {source['name']}: {counts}, from {', '.join(source['files'])}")
+    for each in state.get("loads", ()):
+        unfinished = f"unfinished sync, {each['state']}: run `talegraph neo4j sync`"
+        lines.append(
+            f"Server  {each['source']}: {each['written']:,} edges, {'live' if each['state'] == 'live' else unfinished}"
+        )
+    lines.append(f"Curated {state['curation']:,} entries in force")
     for model in state["models"]:
         where = "downloaded" if model["downloaded"] else "downloaded on first use"
         lines.append(f"Model   {model['name']}: {model['base']}, {where}")
-    _show(arguments, state, "\n".join([*lines, f"Device  {state['device']}"]))
-
-
-def _show(arguments: Namespace, values: dict[str, Any], text: str) -> None:
-    if arguments.json or text:
-        print(json.dumps(values) if arguments.json else text, flush=True)
+    show(arguments, state, "\n".join([*lines, f"Device  {state['device']}"]))
 
 
 def _note(result: Plan, with_notes: bool, with_seed: bool) -> None:

@@ -1,6 +1,5 @@
 """Stories from CSV and JSONL files, as people save them."""
 
-import csv
 import itertools
 import json
 import re
@@ -9,19 +8,15 @@ from pathlib import Path
 
 from kg_loader.errors import InputError
 from kg_loader.reading import read_lines
+from kg_loader.sheets import HEADER_WITHIN, Row, column_key, find_header, read_rows
 from kg_loader.tally import Tally
 
 from ..words.sentences import split_sentences
 from .story import WrittenStory
 
-SEPARATORS = ",;\t|"
-HEADER_WITHIN = 30  # lines
-LONGEST_NAME = 40  # of a column
 TEXT_FIELDS = ("sentences", "text", "story", "storytext")
 TITLE_FIELDS = ("title", "storytitle")
 LAYOUT = "a column or field `text`, or `sentence1`, `sentence2`, …"
-
-_Row = tuple[int, Mapping[str, object] | str]  # a line number with its fields, or with what is wrong there
 
 
 def read_stories(paths: Sequence[Path], tally: Tally, shortest: int = 1) -> Iterator[WrittenStory]:
@@ -48,52 +43,22 @@ def read_stories(paths: Sequence[Path], tally: Tally, shortest: int = 1) -> Iter
             raise InputError(f"{path} holds no story{length}: give CSV or JSONL with {LAYOUT}")
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
-def _rows(path: Path) -> Iterator[_Row]:
+def _rows(path: Path) -> Iterator[Row]:
     lines = read_lines(path)
     head = list(itertools.islice(lines, HEADER_WITHIN))
-    headers: list[tuple[int, list[str], str]] = []
-    for number, line in enumerate(head, 1):
-        if line.lstrip().startswith("{") and not headers:
-            return _json_rows(itertools.chain(head[number - 1 :], lines), number)
-        for separator in SEPARATORS:
-            names = [_key(cell) for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])]
-            if _is_header(names) and not line.rstrip().endswith((".", "!", "?")):
-                headers.append((number, names, separator))
-    if not headers:
-        return iter(())
-    # A title such as "Story" may stand above the header, and has fewer names.
-    number, names, separator = max(headers, key=lambda header: sum(map(bool, header[1])))
-    return _table_rows(path, itertools.chain(head[number:], lines), number, names, separator)
+    braces = next((number for number, line in enumerate(head) if line.lstrip().startswith("{")), len(head))
+    if header := find_header(head[:braces], lambda names: not {"sentence1", *TEXT_FIELDS}.isdisjoint(names)):
+        return read_rows(path, itertools.chain(head, lines), header)
+    return _json_rows(itertools.chain(head[braces:], lines), braces + 1) if braces < len(head) else iter(())
 
 
-def _is_header(names: list[str]) -> bool:
-    return not {"sentence1", *TEXT_FIELDS}.isdisjoint(names) and all(len(name) <= LONGEST_NAME for name in names)
-
-
-def _json_rows(lines: Iterator[str], first: int) -> Iterator[_Row]:
+def _json_rows(lines: Iterator[str], first: int) -> Iterator[Row]:
     for number, line in enumerate(lines, first):
         if line.strip():
             try:
-                yield number, {_key(name): value for name, value in json.loads(line).items()}
+                yield number, {column_key(name): value for name, value in json.loads(line).items()}
             except (ValueError, AttributeError):
                 yield number, "not a JSON object"
-
-
-def _table_rows(path: Path, lines: Iterator[str], header: int, names: list[str], separator: str) -> Iterator[_Row]:
-    # A lone column is often typed with no quotes, so its commas belong to the text.
-    reader = csv.reader(lines, delimiter=separator if len(names) > 1 else "\x1f", skipinitialspace=True, strict=True)
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(names) :]):
-                yield header + reader.line_num, f"more cells than the header has (quote text that holds {separator!r})"
-            elif any(cell.strip() for cell in cells) and [_key(cell) for cell in cells] != names:
-                yield header + reader.line_num, dict(zip(names, cells, strict=False))
-    except csv.Error as error:
-        raise InputError(f"{path} line {header + reader.line_num}: {error}; look for an unclosed quote") from error
 
 
 def _story(row: Mapping[str, object]) -> WrittenStory | None:

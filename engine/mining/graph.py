@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from tqdm import tqdm
 
 from kg_loader.errors import InputError
-from kg_loader.model import Edge, Node, concept, normalise
+from kg_loader.model import Edge, Node, concept, event_id, normalise
 from kg_loader.tables import Tables
 
 from ..corpus.files import read_stories
@@ -74,7 +74,7 @@ def _is_plain(triple: Triple) -> bool:
 
 def _add_event(triple: Triple, action: str, object_pos: str, seen: list[float], tables: Tables) -> str:
     position = round(sum(seen) / len(seen), 2)
-    key = f"e:{triple.subject}|{triple.verb}|{triple.object}"
+    key = event_id(triple.subject, triple.verb, triple.object)
     event = tables.add_node(Node(key, str(triple), "Event", None, triple.subject, triple.verb, triple.object, position))
     roles = [("HasSubject", triple.subject, "n"), ("HasVerb", action, "v"), ("HasObject", triple.object, object_pos)]
     for relation, word, pos in roles:

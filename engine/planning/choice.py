@@ -37,6 +37,10 @@ class Choice:
         self._seed = seed
         self._denied = denied
 
+    def length(self) -> int:
+        """Return the number of triples."""
+        return sum(len(fact.triples) for fact in self.facts)
+
     def uncovered(self) -> frozenset[str]:
         """Return the keywords that no chosen fact holds."""
         return self._concepts.difference(*(fact.covers(self._concepts) for fact in self.facts))
@@ -55,7 +59,7 @@ class Choice:
         return self._add_best([self._candidate(fact) for fact in facts], floor)
 
     def _candidate(self, fact: Fact) -> _Candidate:
-        covered, texts = fact.covers(self._concepts), tuple(map(str, fact.triples))
+        covered, texts = fact.covers(self._concepts), tuple(str(triple).lower() for triple in fact.triples)
         added = frozenset(fact.terms) - self._concepts - word_list("grammar", "light_verbs")
         # Gumbel noise that depends on the fact alone, so that the order of a store's rows changes nothing.
         digest = hashlib.blake2b(f"{self._seed} {texts}".encode(), digest_size=4).digest()
@@ -65,7 +69,7 @@ class Choice:
 
     def _add_best(self, pool: list[_Candidate], floor: float) -> bool:
         triples = [triple for fact in self.facts for triple in fact.triples]
-        taken = self._denied | {str(triple) for triple in triples}
+        taken = self._denied | {str(triple).lower() for triple in triples}
         verbs = {triple.verb.split()[at] for triple in triples for at in (0, -1)} - {"be"}
         planned, uncovered = {term for fact in self.facts for term in fact.terms}, self.uncovered()
 

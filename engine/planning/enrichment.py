@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..data import table, word_list
 from .facts import Fact, Phrasing, cite, from_template
 from .fit import similarity
-from .graph import EVENT_ROLES, Graph
+from .graph import Graph
 
 ENOUGH = 3  # facts of a word's own, below which it borrows from its kind
 RARE = 0.08  # what an event loses for each factor of e by which it is rarer than the word's commonest
@@ -19,8 +19,8 @@ FRAME = 0.3  # the worth of a bare verb
 
 def enrichments(word: str, graph: Graph, phrasing: Phrasing) -> list[Fact]:
     """Return the facts that hold the word."""
-    relations = table("relations")["readings"].keys() - {"IsA"}  # a definition is no plot
-    links = graph.neighbours(word, [], EVENT_ROLES) + graph.neighbours(word, relations, relations)
+    # A definition is no plot, unless the user thought it worth giving.
+    links = graph.events(word) + [link for link in graph.claims(word) if link.relation != "IsA" or link.is_own]
     facts = list(_by_custom([fact for fact in phrasing.facts(links) if fact.covers([word])]))
     if len(facts) < ENOUGH:
         facts += filter(phrasing.is_fit, [*_inherited(word, graph, phrasing), *_framed(word, graph)])
@@ -47,9 +47,9 @@ def sequels(planned: Fact, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
 def _by_custom(facts: list[Fact]) -> Iterator[Fact]:
     """Mark down the events that are rare for the word: stories do say "someone be expensive", but by a slip."""
     edges = [fact.triples[0].edges[0] for fact in facts]
-    usual = {edge.source: edge.weight for edge in sorted(edges, key=lambda edge: edge.weight)}
+    usual = {edge.source: edge.weight for edge in sorted(edges, key=lambda edge: edge.weight) if edge.weight > 0}
     for fact, edge in zip(facts, edges, strict=True):
-        loss = RARE * math.log(usual[edge.source] / edge.weight) if fact.event else UNATTESTED
+        loss = RARE * math.log(usual[edge.source] / edge.weight) if fact.event and edge.weight > 0 else UNATTESTED
         yield dataclasses.replace(fact, worth=fact.worth - loss)
 
 
@@ -59,7 +59,7 @@ def _inherited(word: str, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
     if not (roles.cast(word, None, "thing") or roles.cast(word, None, "actor")):
         return
     links = [
-        link for link in graph.kin(word, ["IsA"]) + graph.neighbours(word, ["IsA"], []) if phrasing.is_usable(link)
+        link for link in graph.kin([word], ["IsA"]) + graph.neighbours(word, ["IsA"], []) if phrasing.is_usable(link)
     ]
     # The kind's events are about its commonest sense, so that must be of the word's class.
     links = [link for link in links if link.end != word and roles.wordnet_class(link.end) == roles.wordnet_class(word)]

@@ -1,29 +1,31 @@
 """Links to facts: the triples that a link says, in plain words."""
 
 import dataclasses
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
-from kg_loader.model import normalise
+from kg_loader.model import Citation, normalise
 
 from ..data import table, word_list
 from ..triple import SOMEONE, Triple
 from ..words.beings import gender_of
 from ..words.blocklist import Blocklist
 from ..words.lexicon import lexicon
-from .graph import OWN_STORIES, Event, Link
-from .plan import Citation, PlannedTriple
-from .roles import Roles
+from .graph import Event, Link
+from .plan import PlannedTriple
+from .roles import Roles, take_on_trust, verb_lemma
 
 STRENGTH = 0.5  # how much a link's rank within its source adds to its relation's prior
-OWN = 0.3  # what an event gains by coming from the user's own stories
+OWN = 0.6  # what a claim gains, beside its strength, by being a curator's
 NEGATED = 0.6  # what an event loses by not happening,
 BARE = 0.25  # by having no object,
 ASIDE = 0.6  # and by only describing a keyword ("storm be big")
 WORDS_AS_STORIES = 5
 COMMON = 4  # stories that must use a word before the crowd's edges may bring it into a plan
 
+_UNTELLABLE = re.compile(r"[:;|<>\x00-\x1f]")  # these could pass for the markers of a prompt
 _ROMANCE = Blocklist.of(word_list("safety", "romance"))
 
 
@@ -72,15 +74,17 @@ class Phrasing:
     def facts(self, links: Iterable[Link]) -> Iterator[Fact]:
         """Yield the fact of each link that has one."""
         usable = [link for link in links if link.event or self.is_usable(link)]
-        ends = [[link.event.triple.subject] if link.event else [link.start, link.end] for link in usable]
-        self.roles.look_up(term.lower() for terms in ends for term in terms if lexicon().knows(term.lower()))
+        self.roles.look_up(
+            (getattr(link, side) for link in usable if not link.event for side in _classed_ends(link.relation)),
+            (link.event.triple.subject for link in usable if link.event),
+        )
         for link in usable:
             if fact := self.event_fact(link.event, link.edges, link.strength) if link.event else self.fact(link):
                 yield fact
 
     def is_usable(self, link: Link) -> bool:
-        """Return whether a link between concepts is free of typos, rare words and claims about groups of people."""
-        for end in (link.start, link.end):
+        """Return whether it has no blocked word, nor, if the crowd's, a typo, a rare word or a claim about a group."""
+        for end in () if link.is_own else (link.start, link.end):
             words = lexicon().content(end)
             if not word_list("safety", "identities").isdisjoint([end, *end.split(), *words]):
                 return False
@@ -88,19 +92,24 @@ class Phrasing:
                 lexicon().stories(w) < COMMON and w not in self._keywords for w in words
             ):
                 return False
-        return not self._blocklist.find(f"{link.start} . {link.end}")
+        return not (self._blocklist.find(link.start) or self._blocklist.find(link.end))
 
     def fact(self, link: Link) -> Fact | None:
         """Return what a link between concepts says under the first reading that fits it."""
-        for reading in table("relations")["readings"].get(link.relation, []):
-            start = self.roles.cast(link.start, link.start_pos, reading["start"])
-            end = start and self.roles.cast(link.end, link.end_pos, reading["end"])
+        readings = table("relations")["readings"].get(link.relation) or [table("relations")["own_verb"]]
+        # A curator's edge is told even if its words are strange to stories.
+        tries = [(each, self.roles.cast) for each in readings] + [(readings[0], take_on_trust)] * link.is_own
+        for reading, cast in tries:
+            start = cast(link.start, link.start_pos, reading["start"])
+            end = start and cast(link.end, link.end_pos, reading["end"])
             if not end:
                 continue
             lines = reading["triples"]
             lines = table("relations")["shared"][lines] if isinstance(lines, str) else lines
-            triples = tuple(cite(from_template(line, start=start, end=end), link.edges) for line in lines)
-            worth = reading["prior"] + STRENGTH * link.strength - BARE * (not triples[-1].object)
+            triples = tuple(
+                cite(from_template(line, start=start, end=end, verb=_verb(link.relation)), link.edges) for line in lines
+            )
+            worth = reading["prior"] + STRENGTH * link.strength - BARE * (not triples[-1].object) + OWN * link.is_own
             fact = Fact(triples, worth, 0.5)
             if len({triple.verb.split()[-1] for triple in triples}) < len(triples) or not self.is_fit(fact):
                 return None
@@ -128,7 +137,7 @@ class Phrasing:
         if is_passive and triple.object not in self._keywords:  # "someone be cut" has lost its "from the team"
             return None
         is_aside = triple.verb == "be" and triple.subject != SOMEONE and triple.object.lower() not in self._keywords
-        worth = 1 + STRENGTH * strength + OWN * (edges[0].source == OWN_STORIES)
+        worth = 1 + STRENGTH * strength
         worth -= NEGATED * ("not" in triple.verb.split()) + BARE * (not triple.object) + ASIDE * is_aside
         # Two stories say little of where an event belongs, so its words count as a few more.
         stories, by_words = edges[0].weight, lexicon().position(lexicon().content(f"{verbs[0]} {triple.object}"))
@@ -142,8 +151,13 @@ class Phrasing:
         for triple in fact.triples:
             if triple.subject == triple.object or (triple.object in empty and triple.object not in self._keywords):
                 return False
+            if any(
+                _UNTELLABLE.search(part) and part not in self._keywords
+                for part in (triple.subject, triple.verb, triple.object)
+            ):
+                return False
             shown = {str(triple), *(end for edge in triple.edges for end in (edge.start, edge.end))}
-            if self._blocklist.find(" . ".join(sorted(shown))):
+            if any(map(self._blocklist.find, shown)):
                 return False
             if not word_list("safety", "minors").isdisjoint([*fact.terms, *self._keywords]) and _ROMANCE.find(
                 triple.verb
@@ -151,6 +165,19 @@ class Phrasing:
                 return False
         added = {word for term in fact.terms if term not in self._keywords for word in [term, *term.split()]}
         return added.isdisjoint(word_list("safety", "unasked"))
+
+
+@cache
+def _classed_ends(relation: str) -> set[str]:
+    """Return the ends of a relation that some reading judges by their WordNet class."""
+    readings = table("relations")["readings"].get(relation, [])
+    return {side for each in readings for side in ("start", "end") if each[side] in table("relations")["classes"]}
+
+
+def _verb(relation: str) -> str:
+    """Return "live in" for a curator's "lives in"."""
+    first, space, rest = relation.partition(" ")
+    return verb_lemma(first) + space + rest if relation.islower() else relation
 
 
 def from_template(template: str, **terms: object) -> Triple:

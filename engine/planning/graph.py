@@ -1,20 +1,22 @@
-"""The planner's questions to a store, and the answers as links."""
+"""The planner's questions to the graph, and the answers as links."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
-from kg_loader.model import concept
-from kg_loader.store import Row, Store
+from kg_loader.model import EVENT_ROLES, PUBLIC_SOURCES, Citation, Step, concept, event_parts
+from kg_loader.view import Hop, View
 
+from ..data import table
 from ..triple import Triple
-from .plan import Citation
 
-EVENT_ROLES = ["HasObject", "HasSubject", "HasVerb"]
-OWN_STORIES = "own-stories"  # the source of the user's own, beside the starter graph, which is "stories"
-NEIGHBOURS = 100  # of a word, in each direction
-ALL_NEIGHBOURS = 400  # of all keywords: the more there are, the fewer words a plan needs to add
-PATHS = 12  # for each pair of directions
+NEIGHBOURS = 70  # of a word, in each direction
+ALL_NEIGHBOURS = 280  # of all keywords: the more there are, the fewer words a plan needs to add
 KIN = 30
+REMEMBERED = 50_000  # words' classes, which plan after plan asks for
+
+_CLASSES: WeakKeyDictionary[View, dict[str, str | None]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -33,85 +35,138 @@ class Link:
     start: str
     relation: str
     end: str
-    strength: float  # from 0 to 1, comparable between sources
-    edges: tuple[Citation, ...]
+    strength: float  # from 0 to 1 in a public source, and more where the user has had a say
+    steps: tuple[Step, ...]
     start_pos: str | None = None
     end_pos: str | None = None
     event: Event | None = None  # the far end, where that is an event
 
+    @property
+    def edges(self) -> tuple[Citation, ...]:
+        return tuple(map(Citation.of, self.steps))
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the user or a curator supplied it."""
+        return self.steps[0].source not in PUBLIC_SOURCES
+
 
 class Graph:
-    """Each method is one file of `cypher/`."""
+    """One plan's view of the graph. It asks nothing twice."""
 
-    def __init__(self, store: Store, keywords: int = 1) -> None:
-        self._store = store
+    def __init__(self, view: View, keywords: int = 1) -> None:
+        self.view = view
         self._limit = min(NEIGHBOURS, ALL_NEIGHBOURS // keywords)
+        self._links: dict[Hop, list[Link]] = {}
+        self._senses: dict[str, list[Step]] = {}
+        self._classes = _CLASSES.setdefault(view, {})
+        own_verbs = {name for name in view.own_relations if not name[0].isupper()}
+        self.relations = frozenset({*table("relations")["readings"], *own_verbs})  # those that can be phrased
+        denials = frozenset(table("relations")["denials"])
+        self._events = frozenset[str](), frozenset(EVENT_ROLES)
+        self._claims = self.relations, self.relations - {"IsA"}  # a hub has thousands of kinds
+        self._denials = denials, denials
+
+    def prepare(self, words: Iterable[str]) -> None:
+        """Fetch the words' events, claims and denials in one go."""
+        self._fetch(
+            [Hop(concept(word).id, *ways) for word in words for ways in (self._events, self._claims, self._denials)]
+        )
 
     def neighbours(self, word: str, outgoing: Collection[str], incoming: Collection[str]) -> list[Link]:
         """Return the strongest links of those relations at a word."""
-        return self._neighbours(concept(word).id, word, outgoing, incoming)
+        return self._fetch([Hop(concept(word).id, frozenset(outgoing), frozenset(incoming))])
+
+    def events(self, word: str) -> list[Link]:
+        """Return the links to the commonest events that hold a word."""
+        return self.neighbours(word, *self._events)
+
+    def claims(self, word: str) -> list[Link]:
+        """Return the strongest links at a word that can be phrased."""
+        return self.neighbours(word, *self._claims)
+
+    def denials(self, word: str) -> list[Link]:
+        """Return the strongest negative links at a word."""
+        return self.neighbours(word, *self._denials)
 
     def next_to(self, event: Event) -> list[Link]:
         """Return the links to the events that stories tell just before or after this one."""
-        return self._neighbours(event.id, str(event.triple), ["IsBefore"], ["IsBefore"])
+        return self._fetch([Hop(event.id, frozenset(["IsBefore"]), frozenset(["IsBefore"]))])
 
-    def one_hop(self, word: str, others: Iterable[str], relations: Collection[str]) -> list[Link]:
-        """Return the links from a word to any of the others."""
-        ids = [concept(other).id for other in others]
-        rows = self._store.run("one_hop", id=concept(word).id, others=ids, types=list(relations)) if ids else []
-        return [_link(row, "r", word, row["b_name"]) for row in rows]
+    def one_hop(self, words: Collection[str]) -> list[Link]:
+        """Return all links between two of the words that can be phrased."""
+        ids = [concept(word).id for word in words] if len(words) > 1 else []
+        return [_link(step) for step in self.view.between(ids, ids, self.relations) if step.start.id != step.end.id]
 
-    def two_hops(self, first: str, second: str, relations: Collection[str]) -> list[tuple[Link, Link]]:
-        """Return the paths between two words through one concept or event."""
-        rows = self._store.run(
-            "two_hops", a=concept(first).id, b=concept(second).id, types=list(relations), limit=PATHS
-        )
-        return [(_link(row, "r", first, row["n_name"]), _link(row, "s", row["n_name"], second)) for row in rows]
-
-    def kin(self, word: str, relations: Collection[str]) -> list[Link]:
-        """Return WordNet's links from a word's common senses to other words."""
-        links = []
-        for row in self._store.run("kin", id=concept(word).id, types=list(relations), limit=KIN):
-            if row["r_weight"] < 0.5 or row["t_weight"] < 1:  # a sense weighs its tagged uses plus 1 / its rank
-                continue
-            own, other, end = row["own_name"], row["other_name"], row["b_name"]
-            edges = (_cite(row, "r", word, own), _cite(row, "s", own, other), _cite(row, "t", end, other))
-            links.append(
-                Link(word, row["s_type"], end, row["r_strength"] / 2, edges, row["s_start_pos"], row["s_end_pos"])
-            )
+    def roles(self, events: Iterable[Event], words: Iterable[str]) -> dict[str, list[Link]]:
+        """Return for each event its links to any of the words."""
+        links = defaultdict(list)
+        steps = self.view.between((event.id for event in events), (concept(word).id for word in words), EVENT_ROLES)
+        for step in sorted(steps, key=lambda step: step.end.id):
+            links[step.start.id].append(_link(step, step.end.id))
         return links
+
+    def kin(
+        self, words: Collection[str], relations: Collection[str], among: Collection[str] | None = None
+    ) -> list[Link]:
+        """Return WordNet's links from the words' common senses to other words: "lager" reaches "beer" over IsA."""
+        # A sense weighs its tagged uses plus 1 / its rank.
+        senses = [step for step in self._senses_of(words) if step.weight >= 0.5]
+        pointers = _by_start(self.view.outgoing((step.end.id for step in senses), relations))
+        targets = {step.end.id for steps in pointers.values() for step in steps}
+        names: dict[str, list[Step]] = defaultdict(list)
+        for step in self.view.incoming(targets, ["HasSense"]) if among is None else self._senses_of(among):
+            names[step.end.id] += [step] * (step.weight >= 1)
+        paths = [
+            (own, pointer, name) for own in senses for pointer in pointers[own.end.id] for name in names[pointer.end.id]
+        ]
+        return [
+            Link(
+                own.start.name,
+                pointer.relation,
+                name.start.name,
+                own.strength / 2,
+                (own, pointer, name),
+                pointer.start.pos,
+                pointer.end.pos,
+            )
+            for own, pointer, name in sorted(paths, key=lambda path: (-path[0].weight, -path[2].weight))[:KIN]
+        ]
 
     def classes(self, words: Collection[str]) -> dict[str, str | None]:
         """Return the WordNet class of each word's commonest noun sense."""
-        rows = self._store.run("senses", ids=sorted(concept(word).id for word in words)) if words else []
-        return dict.fromkeys(words) | {row["word"]: row["kind"] for row in reversed(rows)}
+        if len(self._classes) > REMEMBERED:
+            self._classes.clear()
+        if missing := [word for word in words if word not in self._classes]:
+            senses = [step for step in self._senses_of(missing) if step.start.pos == "n"]
+            senses.sort(key=lambda step: (-step.weight, step.end.kind or ""), reverse=True)
+            self._classes |= dict.fromkeys(missing) | {step.start.name: step.end.kind for step in senses}
+        return {word: self._classes[word] for word in words}
 
-    def _neighbours(self, node: str, name: str, outgoing: Collection[str], incoming: Collection[str]) -> list[Link]:
-        # Ladybug cannot type an empty list.
-        types = {"outgoing": list(outgoing) or [""], "incoming": list(incoming) or [""]}
-        return [
-            _link(row, "r", name, row["n_name"])
-            for row in self._store.run("neighbours", id=node, first=OWN_STORIES, limit=self._limit, **types)
-        ]
+    def _senses_of(self, words: Iterable[str]) -> list[Step]:
+        ids = sorted({concept(word).id for word in words})
+        missing = [node for node in ids if node not in self._senses]
+        found = _by_start(self.view.outgoing(missing, ["HasSense"]))
+        self._senses |= {node: found[node] for node in missing}
+        return [step for node in ids for step in self._senses[node]]
 
-
-def _link(row: Row, edge: str, near: str, far: str) -> Link:
-    start, end = (near, far) if row.get(f"{edge}_forward", True) else (far, near)
-    event = None
-    if row.get("n_verb"):
-        event = Event(row["n_id"], Triple(row["n_subject"], row["n_verb"], row["n_object"]), row["n_position"])
-    cited = (_cite(row, edge, start, end),)
-    return Link(
-        start,
-        row[f"{edge}_type"],
-        end,
-        row[f"{edge}_strength"],
-        cited,
-        row[f"{edge}_start_pos"],
-        row[f"{edge}_end_pos"],
-        event,
-    )
+    def _fetch(self, hops: list[Hop]) -> list[Link]:
+        missing = [hop for hop in hops if hop not in self._links]
+        for hop, steps in zip(missing, self.view.strongest(missing, self._limit), strict=True):
+            self._links[hop] = [_link(step, hop.node) for step in steps]
+        return [link for hop in hops for link in self._links[hop]]
 
 
-def _cite(row: Row, edge: str, start: str, end: str) -> Citation:
-    return Citation(start, row[f"{edge}_type"], end, row[f"{edge}_weight"], row[f"{edge}_source"], row[f"{edge}_id"])
+def _by_start(steps: Iterable[Step]) -> dict[str, list[Step]]:
+    grouped = defaultdict(list)
+    for step in steps:
+        grouped[step.start.id].append(step)
+    return grouped
+
+
+def _link(step: Step, near: str = "") -> Link:
+    far, event = step.beyond(near), None
+    if parts := event_parts(far.id):
+        event = Event(far.id, Triple(*parts), 0.5 if far.position is None else far.position)
+    start, end = step.start, step.end
+    return Link(start.name, step.relation, end.name, step.strength, (step,), start.pos, end.pos, event)

@@ -4,35 +4,30 @@ import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 
+from kg_loader.model import normalise
+
 from ..data import table
 from .facts import Fact, Phrasing
 from .fit import similarity
-from .graph import EVENT_ROLES, Graph
+from .graph import Graph, Link
 from .roles import ANYONE
 
 PAIRS = 6  # all those of 4 keywords; of more, the most related
 KIN_PAIRS = 3  # WordNet points only between words that are close
+DETOURS = 12  # of a pair
 DETOUR = 0.6  # what a path loses by passing through a third concept
 WORDNET_POINTERS = ["Causes", "Entails", "IsA", "MadeOf", "PartOf"]
 
 
 def matches(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
     """Yield the facts that join two keywords."""
-    relations = list(table("relations")["readings"])
-    for word in concepts if len(concepts) > 1 else ():
-        others = [other for other in concepts if other != word]
-        yield from phrasing.facts(graph.one_hop(word, others, relations))
+    if len(concepts) < 2:
+        return
     pairs = sorted(itertools.combinations(sorted(concepts), 2), key=lambda pair: -similarity(*pair))[:PAIRS]
-    for word in sorted({word for pair in pairs[:KIN_PAIRS] for word in pair}):
-        yield from phrasing.facts(link for link in graph.kin(word, WORDNET_POINTERS) if link.end in concepts)
-    paths = [path for pair in pairs for path in graph.two_hops(*pair, relations + EVENT_ROLES)]
-    detours = [path for path in paths if not path[0].event and all(map(phrasing.is_usable, path))]
-    detours = [path for path in detours if ANYONE.isdisjoint((path[0].start, path[0].end))]  # "person" joins anything
-    phrasing.roles.look_up(end for first, _ in detours for end in (first.start, first.end))
-    for first, second in paths:
-        if first.event and (fact := phrasing.event_fact(first.event, first.edges + second.edges, first.strength)):
-            yield fact
-    for first, second in detours:
+    kin = graph.kin({word for pair in pairs[:KIN_PAIRS] for word in pair}, WORDNET_POINTERS, concepts)
+    yield from phrasing.facts(graph.one_hop(concepts) + kin)
+    yield from _shared_events(concepts, graph, phrasing)
+    for first, second in (path for pair in pairs for path in _detours(*pair, graph, phrasing)):
         if (one := phrasing.fact(first)) and (other := phrasing.fact(second)) and (fact := _joined(one, other)):
             yield fact
 
@@ -40,9 +35,43 @@ def matches(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> Iterat
 def denied(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> set[str]:
     """Return the triples that negative edges at the keywords forbid: "cat want bath" for cat NotDesires bath."""
     denials = table("relations")["denials"]
-    links = [link for word in concepts for link in graph.neighbours(word, denials, denials)]
+    links = [link for word in concepts for link in graph.denials(word)]
     affirmed = (dataclasses.replace(link, relation=denials[link.relation]) for link in links)
-    return {str(triple) for fact in phrasing.facts(affirmed) for triple in fact.triples}
+    return {str(triple).lower() for fact in phrasing.facts(affirmed) for triple in fact.triples}
+
+
+def _shared_events(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
+    """Yield those of each keyword's events that hold another keyword too."""
+    events = {link.event for word in concepts for link in graph.events(word) if link.event}
+    shared = [
+        event
+        for event in events
+        if len(
+            {normalise(event.triple.subject), *event.triple.verb.split(), normalise(event.triple.object)}.intersection(
+                concepts
+            )
+        )
+        > 1
+    ]
+    for first, *others in graph.roles(shared, concepts).values():
+        edges = first.edges + tuple(link.edges[0] for link in others if link.end != first.end)
+        if first.event and len(edges) > 1 and (fact := phrasing.event_fact(first.event, edges, first.strength)):
+            yield fact
+
+
+def _detours(first: str, second: str, graph: Graph, phrasing: Phrasing) -> list[tuple[Link, Link]]:
+    """Return the strongest paths through a concept that is among the strongest neighbours of both words."""
+    onward: dict[str, list[Link]] = {}
+    for link in graph.claims(second):
+        onward.setdefault(link.start if link.end == second else link.end, []).append(link)
+    paths = [
+        (one, other)
+        for one in graph.claims(first)
+        if ANYONE.isdisjoint((one.start, one.end))  # "person" joins anything
+        for other in onward.get(one.start if one.end == first else one.end, ())
+        if phrasing.is_usable(one) and phrasing.is_usable(other)
+    ]
+    return sorted(paths, key=lambda path: -path[0].strength - path[1].strength)[:DETOURS]
 
 
 def _joined(one: Fact, other: Fact) -> Fact | None:

@@ -4,24 +4,11 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from kg_loader.model import Citation
+
 from ..triple import Triple
 
 Origin = Literal["match", "enrichment", "user"]
-
-
-@dataclass(frozen=True)
-class Citation:
-    """An edge of the graph, by the names of its ends."""
-
-    start: str
-    relation: str
-    end: str
-    weight: float
-    source: str
-    id: str
-
-    def __str__(self) -> str:
-        return f"{self.start} -{self.relation}-> {self.end} ({self.source}, {round(self.weight, 2):g})"
 
 
 @dataclass(frozen=True)
@@ -38,7 +25,7 @@ class PlannedTriple(Triple):
         return "\n".join([head, *(f"    {edge}" for edge in self.edges)])
 
     def to_dict(self) -> dict[str, Any]:
-        return {**dataclasses.asdict(self), "edges": [dataclasses.asdict(edge) for edge in self.edges]}
+        return {**dataclasses.asdict(self), "edges": [edge._asdict() for edge in self.edges]}
 
 
 @dataclass(frozen=True)
@@ -49,6 +36,11 @@ class Plan:
     triples: tuple[PlannedTriple, ...]
     notes: tuple[str, ...]
     seed: int
+
+    @property
+    def edges(self) -> list[Citation]:
+        """All that its triples cite."""
+        return [edge for triple in self.triples for edge in triple.edges]
 
     def explain(self) -> str:
         """Return each triple with its edges."""

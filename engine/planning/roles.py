@@ -25,23 +25,33 @@ class Term:
         return self.text
 
 
+def verb_lemma(word: str) -> str:
+    """Return the base form of a word that is read as a verb."""
+    return max(lexicon().lemmas(word), key=lambda lemma: lexicon().share(lemma, "verb"))
+
+
+def take_on_trust(text: str, pos: str | None, role: str) -> Term:
+    """Return the term in that role, unjudged."""
+    first, _, rest = text.partition(" ")
+    return Term(text, verb_lemma(first), rest) if role in {"action", "verb"} else Term(text)
+
+
 class Roles:
     """Judges terms by their part of speech and their WordNet class. `keywords` may be words that no story uses."""
 
     def __init__(self, graph: Graph, keywords: Collection[str]) -> None:
         self._graph = graph
         self._keywords = keywords
-        self._classes: dict[str, str | None] = {}
+        self._nouns: dict[str, str | None] = {}
 
-    def look_up(self, terms: Iterable[str]) -> None:
-        """Fetch the classes of many terms in one query."""
-        self._classes |= self._graph.classes({lexicon().base_form(term) for term in terms} - self._classes.keys())
+    def look_up(self, terms: Iterable[str], subjects: Iterable[str]) -> None:
+        """Fetch in one query the classes of those terms that may be nouns, and of events' subjects."""
+        nouns = {*filter(None, map(self._noun, terms)), *(each.lower() for each in set(subjects) - ANYONE)}
+        self._graph.classes(set(map(lexicon().base_form, nouns)))
 
     def wordnet_class(self, term: str) -> str | None:
         base = lexicon().base_form(term)
-        if base not in self._classes:
-            self.look_up([term])
-        return self._classes[base]
+        return self._graph.classes([base])[base]
 
     def can_act(self, noun: str) -> bool:
         if noun in ANYONE or kind_of(noun) != "thing":
@@ -70,6 +80,11 @@ class Roles:
         return lexicon().share(word, part) >= share or (word in self._keywords and not lexicon().knows(word))
 
     def _noun(self, text: str) -> str | None:
+        if text not in self._nouns:
+            self._nouns[text] = self._as_noun(text)
+        return self._nouns[text]
+
+    def _as_noun(self, text: str) -> str | None:
         words = [word for word in text.split() if word not in word_list("grammar", "determiners")]
         if not 1 <= len(words) <= 2 and text not in self._keywords:
             return None
@@ -82,7 +97,7 @@ class Roles:
     def _action(self, text: str) -> Term | None:
         """Return "sleep in" and "sun" for "sleeping in the sun"."""
         first, *rest = text.split()
-        verb = max(lexicon().lemmas(first), key=lambda lemma: lexicon().share(lemma, "verb"))
+        verb = verb_lemma(first)
         if (
             len(rest) >= LONGEST
             or not self._is(verb, "verb", 0.1)

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from .lexicon import lexicon, tokens
 
@@ -24,13 +24,19 @@ class Blocklist:
 
     def find(self, text: str) -> str | None:
         """Return the first entry that the text holds, as it stands, inflected or in the plural."""
-        readings = [_readings(word) for word in tokens(text)]
+        readings, words = _readings_in(text)
+        if words.isdisjoint(self._first_words):
+            return None
         for start, first in enumerate(readings):
             for entry in (entry for word in first for entry in self._by_first_word.get(word, ())):
                 span = readings[start : start + len(entry)]
                 if len(span) == len(entry) and all(word in found for word, found in zip(entry, span, strict=True)):
                     return " ".join(entry)
         return None
+
+    @cached_property
+    def _first_words(self) -> frozenset[str]:
+        return frozenset(entry[0] for entry in self.entries)
 
     @cached_property
     def _by_first_word(self) -> dict[str, list[tuple[str, ...]]]:
@@ -45,6 +51,13 @@ class Blocklist:
         return remaining
 
 
+@lru_cache(maxsize=16384)
+def _readings_in(text: str) -> tuple[list[list[str]], frozenset[str]]:
+    readings = [_readings(word) for word in tokens(text)]
+    return readings, frozenset(itertools.chain(*readings))
+
+
+@lru_cache(maxsize=16384)
 def _readings(word: str) -> list[str]:
     # The dictionary lacks many slurs, so an unknown word is also read as a regular plural.
     singulars = [] if lexicon().knows(word) else [word.removesuffix("s"), re.sub("ies$", "y", word)]

@@ -35,9 +35,14 @@ def _keyword(typed: str) -> Keyword:
     lower = normalise(typed)
     if _is_name(typed):
         return Keyword(typed, typed.title() if typed.islower() or typed.isupper() else typed, lower, is_name=True)
-    if typed != typed.lower() and not all(map(_is_common, filter(str.isalpha, tokens(typed)))):
+    if typed != typed.lower() and not is_common(typed):
         return Keyword(typed, typed, lower)  # a proper name keeps its capitals and its ending
-    return Keyword(typed, typed.lower(), _concept(lower))
+    return Keyword(typed, typed.lower(), base_term(lower))
+
+
+def is_common(phrase: str) -> bool:
+    """Return whether stories use each of its words, and mostly with no capital."""
+    return all(map(_is_common, filter(str.isalpha, tokens(phrase))))
 
 
 def _is_common(word: str) -> bool:
@@ -56,8 +61,9 @@ def _is_name(typed: str) -> bool:
     return is_given_name(first.title()) and not _is_common(first.lower())
 
 
-def _concept(phrase: str) -> str:
+def base_term(typed: str) -> str:
     """Return the base form, or a plainer spelling that stories use more: "ice cream" for "the ice-creams"."""
+    phrase = normalise(typed)
     first, _, rest = phrase.partition(" ")
     bare = rest if rest and first in word_list("grammar", "determiners") | {"to"} else phrase
     unaccented = "".join(sign for sign in unicodedata.normalize("NFD", bare) if not unicodedata.combining(sign))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -85,6 +85,7 @@ class Lexicon:
         """Return whether the stories give that name to people."""
         return name in self._people
 
+    @lru_cache(maxsize=16384)  # noqa: B019 (there is one lexicon, and it lives for ever)
     def content(self, phrase: str) -> list[str]:
         """Return a known compound whole, or else the base forms of the words that carry meaning."""
         phrase = normalise(phrase)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kg_loader.errors import InputError
 from kg_loader.model import concept
-from kg_loader.store import Store
+from kg_loader.view import View
 
 from ..data import word_list
 from .blocklist import Blocklist
@@ -27,14 +27,14 @@ def own_words(home: Path) -> list[str]:
 class Policy:
     """The lists of `safety.toml` and the user's own, with what one graph derives from them."""
 
-    def __init__(self, store: Store, own: Sequence[str], allow_explicit: bool) -> None:
-        sexual = _with_derivatives(word_list("safety", "sexual"), store) | _listed("sexual_alone")
-        self._own = _with_derivatives(own, store)
+    def __init__(self, view: View, own: Sequence[str], allow_explicit: bool) -> None:
+        sexual = _with_derivatives(word_list("safety", "sexual"), view) | _listed("sexual_alone")
+        self._own = _with_derivatives(own, view)
         self._adult = sexual | _listed("suggestive")
         self._minors = _listed("minors")
         self._refused = self._unless_typed = Blocklist()
         if not allow_explicit:
-            self._refused = sexual | _with_derivatives(word_list("safety", "slurs"), store)
+            self._refused = sexual | _with_derivatives(word_list("safety", "slurs"), view)
             self._unless_typed = _listed("suggestive") | _listed("rude") | _listed("self_harm")
 
     def blocklist_for(self, texts: Sequence[str]) -> Blocklist:
@@ -56,12 +56,12 @@ def _listed(name: str) -> Blocklist:
     return Blocklist.of(word_list("safety", name))
 
 
-def _with_derivatives(words: Iterable[str], store: Store) -> Blocklist:
+def _with_derivatives(words: Iterable[str], view: View) -> Blocklist:
     """Return the words with all that the graph derives from them, however many steps away."""
     found = {concept(word).name for word in words}
     newest = set(found)
     while newest:
-        rows = store.run("children", ids=sorted(concept(word).id for word in newest), types=["FormOf", "DerivedFrom"])
-        newest = {row["name"] for row in rows if row["name"]} - found - word_list("safety", "identities")
+        steps = view.incoming((concept(word).id for word in newest), ["FormOf", "DerivedFrom"])
+        newest = {step.start.name for step in steps} - found - word_list("safety", "identities")
         found |= newest
     return Blocklist.of(found)

@@ -1,0 +1,1 @@
+CREATE (l:TalegraphLoad) SET l = $load

@@ -1,0 +1,2 @@
+MATCH (c:TalegraphCuration)
+RETURN properties(c) AS entry

@@ -1,0 +1,2 @@
+MATCH (l:TalegraphLoad {load: $load})
+SET l.fingerprints = $fingerprints
