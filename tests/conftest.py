@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from kg_loader.errors import ServerError
+from kg_loader.server.java import find_java
+from kg_loader.server.local import LocalServer
 from talegraph import Storyteller
 from talegraph.extraction.parser import load_parser
 
@@ -20,10 +24,14 @@ TALEGRAPH = str(Path(sys.executable).parent / "talegraph")
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_home(tmp_path_factory):
-    """A home with the starter graph alone, for the tests that load nothing. The user's own is never touched."""
+    """A home with the starter graph alone, for the tests that load nothing. The user's own is never touched,
+    nor is their server.
+    """
     folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TALEGRAPH_HOME", str(folder))
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
         yield folder
 
 
@@ -78,5 +86,44 @@ def real_teller(data, tmp_path_factory):
         yield teller
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """A real, empty Neo4j, with a home of its own."""
+    try:
+        find_java()
+    except ServerError as error:
+        lacking(str(error))
+    if not shutil.which("mvn"):
+        lacking("Maven is missing")
+    server = LocalServer(tmp_path_factory.mktemp("server") / "a curator's home")
+    try:
+        server.up(*free_ports(2))
+        yield server
+    finally:
+        server.down()
+
+
+def lacking(reason):
+    (pytest.fail if os.environ.get("TALEGRAPH_TEST_PROGRAMS") == "required" else pytest.skip)(reason)
+
+
+def log_in(server, monkeypatch):
+    """Use the server from another home, as any server is used."""
+    monkeypatch.setenv("NEO4J_URI", server.up().uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", server.folder.password())
+
+
+def free_ports(count):
+    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [each.getsockname()[1] for each in sockets]
+    for each in sockets:
+        each.close()
+    return ports
+
+
+def cited(plan):
+    return {(edge.start, edge.relation, edge.end, edge.source) for edge in plan.edges}
+
+
 def run(*arguments, **options):
-    return subprocess.run([TALEGRAPH, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
+    return subprocess.run([TALEGRAPH, *map(str, arguments)], capture_output=True, text=True, **options)

@@ -104,3 +104,65 @@ def write_wordnet(folder, newline="\n"):
         (folder / f"index.{name}").write_text(header + index, newline=newline)
     (folder / "cntlist.rev").write_text("cat%1:05:00:: 1 18\n", newline=newline)
     return folder
+
+
+RESOURCE, ONTOLOGY = "http://dbpedia.org/resource/", "http://dbpedia.org/ontology/"
+PREDICATES = {
+    "a": "http://www.w3.org/1999/02/22-rdf-syntax-ns#type",
+    "label": "http://www.w3.org/2000/01/rdf-schema#label",
+}
+ENTITIES = [
+    ("Paris", "a", "City"),
+    ("Paris", "country", "France"),
+    ("Paris", "spouse", "Helen_of_Troy"),
+    ("Paris_(band)", "a", "Band"),
+    ("Paris_(band)", "hometown", "Austin"),
+    ("Marie_Curie", "a", "Scientist"),
+    ("Marie_Curie", "birthPlace", "Warsaw"),
+    ("Marie_Curie", "residence", "Paris"),
+    ("Marie_Curie", "religion", "Agnosticism"),
+    ("Marie_Curie", "birthDate", '"1867-11-07"^^<http://www.w3.org/2001/XMLSchema#date>'),
+    ("Garbage_(band)", "a", "Band"),
+    ("Garbage_(band)", "hometown", "Madison"),
+    ("Cake", "a", "Band"),
+    ("Cake", "hometown", "Sacramento"),
+    ("Zither", "a", "Film"),
+    ("Zither", "director", "Orson_Welles"),
+    ("Tina", "a", "Film"),
+    ("Tina", "director", "Orson_Welles"),
+    ("Nile", "a", "River"),
+    ("Cairo", "river", "Nile"),
+]
+
+
+def triple(subject, predicate, thing):
+    end = thing if thing.startswith('"') else f"<{ONTOLOGY if predicate == 'a' else RESOURCE}{thing}>"
+    return f"<{RESOURCE}{subject}> <{PREDICATES.get(predicate, ONTOLOGY + predicate)}> {end} ."
+
+
+def write_dbpedia(path, triples=ENTITIES):
+    path.write_text(
+        "".join(f"{each if isinstance(each, str) else triple(*each)}\n" for each in triples), "utf-8", "surrogateescape"
+    )
+    return path
+
+
+# Each is the text of a literal, and of a label.
+ODD_NAMES = [
+    'say "hi"',
+    "a, b",
+    "two\nlines",
+    "cr\r",
+    "back\\",
+    '\\"',
+    "=1+1",
+    " é\u2028𝄞 ",
+    "\x00\x1f.",
+    "R&D #1; 5%+",
+    "\\u0027",
+]
+
+
+def odd_triples():
+    texts = [json.dumps(name, ensure_ascii=False) for name in [*ODD_NAMES, "long " * 2000, ""]]
+    return [(f"Odd_{at}", each, text) for at, text in enumerate(texts) for each in ("motto", "label")]

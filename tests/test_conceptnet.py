@@ -1,10 +1,13 @@
 import bz2
 import gzip
+import sqlite3
 
 import polars as pl
 import pytest
+from conceptnet_lite.db import load_dump_to_db
 
 from kg_loader.conceptnet import read_conceptnet
+from kg_loader.desk import Desk
 from kg_loader.library import Library
 from talegraph import InputError
 from talegraph.planning.graph import Graph
@@ -37,7 +40,7 @@ def test_every_spelling_of_a_term_is_one_concept_and_edges_keep_their_senses(hom
 
 def test_opposite_edges_each_keep_their_direction_and_weight(home, tmp_path):
     load(home, write_conceptnet(tmp_path / "a.csv", [("fire", "Causes", "heat", 1.0), ("heat", "Causes", "fire", 9.0)]))
-    links = Graph(Library(home).open()).neighbours("fire", ["Causes"], ["Causes"])
+    links = Graph(Desk(Library(home)).view()).neighbours("fire", ["Causes"], ["Causes"])
     assert {(link.start, link.end, link.edges[0].weight) for link in links} == {
         ("fire", "heat", 1.0),
         ("heat", "fire", 9.0),
@@ -62,10 +65,41 @@ def test_a_bad_line_between_good_ones_is_reported_with_its_number(home, tmp_path
 
 
 def test_an_edge_keeps_its_id_through_a_reload_with_another_weight(home, tmp_path):
-    first = table(load(home, write_conceptnet(tmp_path / "a.csv", [("cat", "IsA", "pet", 1)])), "edges")
+    desk = Desk(Library(home))
+    load(home, write_conceptnet(tmp_path / "a.csv", [("cat", "IsA", "pet", 1)]))
+    (first,) = desk.view().outgoing(["c:cat"], ["IsA"])
     report = load(home, write_conceptnet(tmp_path / "b.csv", [("ant", "IsA", "bug"), ("cat", "IsA", "pet", 5)]))
-    assert table(report, "edges").filter(start="c:cat")["id"].to_list() == first["id"].to_list()
+    assert [(step.id, step.weight) for step in desk.view().outgoing(["c:cat"], ["IsA"])] == [(first.id, 5)]
     assert "Replaced the earlier load of a.csv" in str(report)
+
+
+def test_the_database_of_conceptnet_lite_gives_the_same_tables_as_its_dump(home, tmp_path):
+    edges = [
+        ("/c/en/cat/n/wn/animal", "IsA", "/c/en/feline/n", 2.5),
+        ("café", "dbpedia/knownFor", "ice cream"),
+        ("cat", "HasA", "tail"),
+        ("cat", "ExternalURL", "http://example.org/cat"),
+        ("/c/fr/chat", "Synonym", "cat"),
+        ("cat", "Synonym", "/c/fr/chat"),
+    ]
+    dump = write_conceptnet(tmp_path / "a.csv", edges)
+    load_dump_to_db(dump, tmp_path / "what? #1.db", len(edges), delete_dump=False)
+    lite, plain = load(home, tmp_path / "what? #1.db").source, load(home, dump).source
+    assert (lite.digest, lite.read, lite.kept, lite.skipped) == (plain.digest, 6, 3, plain.skipped)
+
+
+def test_another_database_is_refused(home, tmp_path):
+    sqlite3.connect(tmp_path / "other.db").execute("CREATE TABLE songs (title)").connection.close()
+    with pytest.raises(InputError, match="not a whole conceptnet-lite database"):
+        load(home, tmp_path / "other.db")
+
+
+def test_lines_are_counted_across_blocks(home, tmp_path, monkeypatch):
+    monkeypatch.setattr("kg_loader.reading.BLOCK", 1000)
+    (tmp_path / "a.csv").write_bytes(LINES + b"\n" * 3000 + b"oops\n" + LINES)
+    report = load(home, tmp_path / "a.csv")
+    assert (report.source.kept, report.source.edges) == (4000, 2000)
+    assert report.tally.faults == ["a.csv line 5001: not five tab-separated columns of an assertion"]
 
 
 LINES = "".join(f"{assertion(f'word{number}', 'IsA', 'thing')}\n" for number in range(2000)).encode()
@@ -98,4 +132,4 @@ def test_a_broken_file_is_refused_and_the_earlier_graph_stays(home, tmp_path, na
     with pytest.raises(InputError, match=cause):
         load(home, tmp_path / name)
     assert Library(home).sources() == [before]
-    assert Graph(Library(home).open()).one_hop("cat", ["pet"], ["IsA"])
+    assert Graph(Desk(Library(home)).view()).one_hop(["cat", "pet"])

@@ -43,8 +43,10 @@ def relations(teller, keywords):
 @pytest.fixture(scope="module")
 def starter_edges():
     names = dict(pl.read_parquet(STARTER_GRAPH / "nodes.parquet").select("id", "name").rows())
-    rows = pl.read_parquet(STARTER_GRAPH / "edges.parquet").select("id", "start", "relation", "end", "weight").rows()
-    return {key: (names[start], relation, names[end], weight) for key, start, relation, end, weight in rows}
+    rows = pl.read_parquet(STARTER_GRAPH / "edges.parquet").select("start", "relation", "end", "weight").rows()
+    return {
+        (start, relation, end): (names[start], relation, names[end], weight) for start, relation, end, weight in rows
+    }
 
 
 @settings(max_examples=20)
@@ -55,9 +57,7 @@ def test_every_common_keyword_is_planned_and_every_triple_cites_real_edges(telle
     for triple in plan.triples:
         assert triple.edges
         assert triple.subject != "someone"
-        assert all(
-            starter_edges[edge.id] == (edge.start, edge.relation, edge.end, edge.weight) for edge in triple.edges
-        )
+        assert all(starter_edges[edge.start_id, edge.relation, edge.end_id] == edge[:4] for edge in triple.edges)
     assert teller.plan(keywords[::-1], seed=seed).triples == plan.triples
 
 
