@@ -1,6 +1,6 @@
 """Loads, fills Neo4j, plans and curates at the size of the real dumps, and prints one JSON object a stage.
 
-python -m benchmarks.scale FOLDER [--scale 0.1] [--wordnet PATH] [--stages load,fill,plan,check,curate]
+python -m benchmarks.scale FOLDER [--scale 0.1] [--wordnet PATH] [--stages load,fill,plan,check,curate,bolt]
 
 The folder keeps the generated dumps and the home, so that a stage can be run again.
 """
@@ -19,6 +19,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from kg_loader.conceptnet import read_conceptnet
 from kg_loader.server.bulk import IMPORT, write_files
 from kg_loader.server.connection import Connection
 from kg_loader.server.local import LocalServer
@@ -125,6 +126,14 @@ class Bench:
             timed("curate", "undo")
             obeyed = all(edge not in triple["edges"] for triple in plan["triples"])
             yield {"store": store, "curate": blocking, "then plan": planning, "obeyed": obeyed}
+
+    def bolt(self) -> _Figures:
+        """Not among the default stages: ConceptNet's edges once more, as a second source, over Bolt."""
+        library = open_library(self.home)
+        edges = library.load("again", read_conceptnet, self._dumps["conceptnet"], index=False).source.edges
+        self.server.up(*PORTS)
+        seconds = timed("neo4j", "sync")[0]
+        yield {"edges": edges, "sync": seconds, "edges a second": edges / seconds}
 
     def _stores(self) -> Iterator[str]:
         yield "embedded"

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def read_edges(paths: Sequence[Path], tables: Tables) -> None:
             raise InputError(f"{path} has two columns called {twice[0]}: rename one")
         for line, row in read_rows(path, itertools.chain(head, lines), header):
             try:
-                _add(row, columns, tables)
+                _add(row, columns, header.separator, tables)
             except InputError as error:
                 tables.tally.reject(path, line, "not a fact", str(error))
         if tables.tally.kept == kept:
@@ -41,20 +42,23 @@ def read_edges(paths: Sequence[Path], tables: Tables) -> None:
             raise InputError(f"{path} holds no fact{faults}: give rows of start, relation and end")
 
 
-def _add(row: Mapping[str, object] | str, columns: list[str], tables: Tables) -> None:
+def _add(row: Mapping[str, object] | str, columns: list[str], separator: str, tables: Tables) -> None:
     if isinstance(row, str):
         raise InputError(row)
     start, relation, end = (re.sub(f"^'(?={FORMULA})", "", str(row.get(name, ""))) for name in columns)
     first, verb, second = check_term(start), check_relation(relation), check_term(end)
-    weight = _weight(str(row.get("weight", "")).strip() or "1")
+    weight = _weight(unicodedata.normalize("NFKC", str(row.get("weight", ""))).strip() or "1", separator)
     tables.add_edge(Edge(tables.add_node(first), verb, tables.add_node(second), weight))
     tables.tally.kept += 1
 
 
-def _weight(text: str) -> float:
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise InputError(f"the weight {text} may be in thousands or a fraction: write it with no comma")
+def _weight(text: str, separator: str) -> float:
+    marks = "[,.]" if separator == ";" else ","  # sheets with semicolons come from where a point marks thousands
+    if re.fullmatch(rf"[1-9]\d{{0,2}}{marks}\d{{3}}", text):
+        raise InputError(
+            f"the weight {text} may be in thousands or a fraction: write it with no mark, or with fewer decimals"
+        )
     try:
-        return check_weight(float(text.replace(",", ".")))
+        return check_weight(float(re.sub(r" (?=\d{3})", "", text).replace(",", ".")))
     except ValueError:
         raise InputError(f"the weight {text[:40]!r} is not a number: write one, or leave it empty") from None

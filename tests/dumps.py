@@ -117,6 +117,7 @@ ENTITIES = [
     ("Paris", "spouse", "Helen_of_Troy"),
     ("Paris_(band)", "a", "Band"),
     ("Paris_(band)", "hometown", "Austin"),
+    *((f"Fan_{number}", "album", f"Paris_(album_{number % 9})") for number in range(27)),
     ("Marie_Curie", "a", "Scientist"),
     ("Marie_Curie", "birthPlace", "Warsaw"),
     ("Marie_Curie", "residence", "Paris"),

@@ -118,6 +118,6 @@ def test_the_guide_is_served_for_other_servers():
                 urllib.request.urlopen(urllib.parse.urljoin(url, "queries.zip")) as saved,
             ):
                 assert guide.headers["Access-Control-Allow-Origin"] == "*"
-                assert guide.read().count(b"runnable") == len(zipfile.ZipFile(BytesIO(saved.read())).namelist()) == 8
+                assert guide.read().count(b"runnable") == len(zipfile.ZipFile(BytesIO(saved.read())).namelist()) == 9
         finally:
             serving.kill()

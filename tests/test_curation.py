@@ -8,6 +8,7 @@ import pytest
 from talegraph import InputError, StoreError, Storyteller
 
 from .conftest import cited, run
+from .dumps import write_dbpedia
 
 NAP = ("cat", "Desires", "nap")
 SEEDS = range(8)
@@ -45,6 +46,25 @@ def test_blocking_one_role_of_an_event_blocks_the_event(planner_with):
     assert "love cat" in teller.plan("love cat", seed=1).explain()
     teller.curation.block("someone love cat", "HasObject", "cat")
     assert not any("someone love cat" in teller.plan("love cat", seed=seed).explain() for seed in SEEDS)
+
+
+def test_a_wrong_fact_about_an_entity_is_mended_and_a_blocked_event_brought_back(planner_with, tmp_path):
+    teller = planner_with(NAP)
+    teller.load("dbpedia", write_dbpedia(tmp_path / "a.nt"))
+    teller.curation.block("Marie Curie", "birthPlace", "Warsaw")
+    teller.curation.add("Marie Curie", "birth place", "Krakow")
+    told = {str(triple) for seed in SEEDS for triple in teller.plan(["Marie Curie"], seed=seed).triples}
+    assert {fact for fact in told if "Krakow" in fact or "Warsaw" in fact} == {"Marie Curie be born in Krakow"}
+    role = "someone love cat", "HasObject", "cat"
+    teller.curation.block(*role)
+    teller.curation.add(*role)
+    assert times_cited(teller, "love cat", role)
+    for edge, cause in [
+        (("someone love cat", "HasObject", "dog"), "no such role"),
+        (("d:Paris", "likes", "tea"), "id"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            teller.curation.add(*edge)
 
 
 def test_a_blocked_edge_is_no_step_of_a_longer_path(planner_with):

@@ -141,7 +141,7 @@ def test_every_saved_query_answers_and_the_next_plan_obeys_it(both, ask):
     embedded, served = both
     queries = dict(
         zip(
-            ["word", "paths", "plan", "suspicious", "block", "add", "weigh", "list"],
+            ["word", "paths", "plan", "suspicious", "block", "add", "weigh", "list", "undo"],
             saved_queries().values(),
             strict=True,
         )
@@ -161,6 +161,8 @@ def test_every_saved_query_answers_and_the_next_plan_obeys_it(both, ask):
     assert ("cat", "Desires", "pizza", "curation") in cited(served.plan("cat pizza", seed=1))
     assert [entry.action for entry in embedded.curation.entries()] == ["weight", "block", "add"]
     assert [row["action"] for row in ask(queries["list"])] == ["add", "block", "weight"]
+    ask(queries["undo"].replace("00000000", ask(queries["list"])[1]["id"]))
+    assert ("cat", "Desires", "nap", "conceptnet") in cited(served.plan("cat nap", seed=1))
 
 
 def test_a_malformed_decision_from_browser_is_named_and_stops_no_plan(both, ask):

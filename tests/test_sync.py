@@ -132,6 +132,39 @@ def test_a_mass_deletion_stops_the_sync_until_it_is_confirmed(desk, cypher, tmp_
     assert len(desk.sync("log").logged) == 1201
 
 
+def test_a_sync_that_stops_logs_and_undoes_nothing_in_any_source(desk, cypher, tmp_path):
+    desk.load("another", read_conceptnet, [write_conceptnet(tmp_path / "b.csv", MANY[:20])])
+    cypher(f"{NAP} DELETE r")
+    cypher("MATCH ()-[r {source: 'another'}]->() DELETE r")
+    with pytest.raises(ServerError, match="There are 20 in another"):
+        desk.sync()
+    assert (desk.log.entries(), cypher(f"{NAP} RETURN r")) == ([], [])
+    assert desk.sync("discard").discarded == 21
+    assert seen(desk) == LOADED
+
+
+def test_an_edit_that_contradicts_a_decision_stops_the_sync(desk, cypher):
+    cypher(f"{NAP} SET r.weight = 0.5")
+    Curator(desk).weight("cat", "Desires", "nap", 50)
+    with pytest.raises(ServerError, match=r"\(0.5\), against weight cat -Desires-> nap \(50\)"):
+        desk.sync()
+
+
+def test_a_deleted_or_changed_decision_holds_and_the_curator_is_told(desk, cypher, capsys):
+    Curator(desk).weight("cat", "Desires", "nap", 50)
+    cypher("MATCH (c:TalegraphCuration) SET c.weight = 1")
+    desk.sync()
+    assert "(50)` holds until it is undone" in capsys.readouterr().err
+    cypher("MATCH (c:TalegraphCuration) DELETE c")
+    assert "only an undo ends one" in str(desk.sync())
+
+
+def test_putting_an_edge_back_renames_no_node(desk, cypher):
+    cypher(f"{NAP} SET r.weight = 9, b.name = 'snooze'")
+    desk.sync()
+    assert cypher(f"{NAP} RETURN b.name, r.weight") == [("snooze", 2)]
+
+
 def test_a_home_without_the_tables_does_not_write_over_edits(desk, cypher, tmp_path):
     cypher(f"{NAP} DELETE r")
     with closing(Desk(Library(tmp_path / "other"))) as other, pytest.raises(ServerError, match="lacks the tables"):

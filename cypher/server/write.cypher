@@ -13,7 +13,9 @@ CALL () {
 CALL () {
   UNWIND $nodes AS row
   MERGE (n:Talegraph {id: row.id})
-  SET n:$(row.label), n.name = row.name, n.kind = row.kind, n.value = row.value
+  // Putting an edge back renames nothing.
+  FOREACH (_ IN CASE WHEN $state = 'writing' OR n.name IS NULL THEN [1] ELSE [] END |
+    SET n:$(row.label), n.name = row.name, n.kind = row.kind, n.value = row.value)
   RETURN collect(n) AS nodes
 }
 CALL (nodes) {

@@ -58,7 +58,12 @@ def curate(arguments: Namespace) -> None:
                 )
                 show(arguments, entry.record(), _line(entry))
                 told = {*table("relations")["readings"], *table("relations")["denials"]}
-                if action == "add" and entry.relation[0].isupper() and entry.relation not in told:
+                if (
+                    action == "add"
+                    and entry.start.startswith("c:")
+                    and entry.relation[0].isupper()
+                    and entry.relation not in told
+                ):
                     print(f"Note: plans do not tell {entry.relation}; `paths` and `export` show it.", file=sys.stderr)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kg_loader.model import Citation, Step, concept, normalise
-from kg_loader.view import Hop
+from kg_loader.naming import entity_called, is_qualified
 
 from ..data import table, word_list
 from ..triple import Triple
@@ -14,7 +14,6 @@ from ..words.lexicon import lexicon
 from .facts import STRENGTH, Fact, Phrasing, cite, from_template
 from .graph import Graph
 
-NAMESAKES = 8
 BACKGROUND = 0.0  # the position of such a fact: it sets the scene
 JOINS = 1.0  # what a fact gains by having another keyword as its object
 INSTANCE = 1.05  # the prior of "Nile be river"
@@ -58,24 +57,19 @@ def _own(keyword: Keyword, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
 
 
 def _namesake(keyword: Keyword, graph: Graph) -> Step | None:
-    """Return the edge to the entity of that name: the one whose title needs no qualifier, or the best known."""
+    """Return the edge from the entity of that name, unless the keyword is a common word or a given name."""
     is_word = " " not in keyword.typed or lexicon().knows(keyword.concept)
     if is_given_name(keyword.form) or (is_common(keyword.typed) and (is_word or keyword.typed.islower())):
         return None
-    (steps,) = graph.view.strongest([Hop(concept(keyword.typed).id, frozenset(), frozenset(["HasName"]))], NAMESAKES)
-    return min((step for step in steps if not step.start.id.startswith("o:")), key=_is_qualified, default=None)
-
-
-def _is_qualified(name: Step) -> bool:
-    return name.start.id.endswith(")")
+    return entity_called(graph.view, keyword.typed)
 
 
 def _is_meant(keyword: Keyword, name: Step, kinds: set[str]) -> bool:
     """Return whether the user means the entity, and not a word or a character that a band or a film is named after."""
     if keyword.typed.islower() and " " not in keyword.typed and not lexicon().knows(keyword.concept):
-        return not _is_qualified(name) and not kinds.isdisjoint(word_list("entities", "places"))
+        return not is_qualified(name.start) and not kinds.isdisjoint(word_list("entities", "places"))
     if keyword.is_name or is_common(keyword.typed):
-        return not _is_qualified(name) and kinds.isdisjoint(word_list("entities", "works"))
+        return not is_qualified(name.start) and kinds.isdisjoint(word_list("entities", "works"))
     return True
 
 

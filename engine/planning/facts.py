@@ -96,6 +96,8 @@ class Phrasing:
 
     def fact(self, link: Link) -> Fact | None:
         """Return what a link between concepts says under the first reading that fits it."""
+        if not link.steps[0].start.id.startswith("c:"):  # a curator's fact about an entity
+            return None
         readings = table("relations")["readings"].get(link.relation) or [table("relations")["own_verb"]]
         # A curator's edge is told even if its words are strange to stories.
         tries = [(each, self.roles.cast) for each in readings] + [(readings[0], take_on_trust)] * link.is_own

@@ -60,7 +60,7 @@ class Graph:
         self._links: dict[Hop, list[Link]] = {}
         self._senses: dict[str, list[Step]] = {}
         self._classes = _CLASSES.setdefault(view, {})
-        own_verbs = {name for name in view.own_relations if not name[0].isupper()}
+        own_verbs = {name for name in view.own_relations if name == name.lower()}
         self.relations = frozenset({*table("relations")["readings"], *own_verbs})  # those that can be phrased
         denials = frozenset(table("relations")["denials"])
         self._events = frozenset[str](), frozenset(EVENT_ROLES)

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from ..atomic import creating
 from ..errors import InputError
-from ..facts import check_relation, check_term, check_weight
-from ..model import End
-from ..naming import find_edge
+from ..facts import check_weight
+from ..naming import find_edge, new_edge
 from ..view import View
 from .entry import Entry, in_force
 from .log import as_lines, parse_lines
@@ -35,11 +34,9 @@ class Curator:
         return self._about("weight", start, relation, end, check_weight(weight), note)
 
     def add(self, start: str, relation: str, end: str, weight: float = 1, *, note: str = "") -> Entry:
-        """Add an edge between two concepts. The relation is one of ConceptNet's, or any verb."""
-        first, second = (End(node.id, node.name) for node in map(check_term, (start, end)))
-        entry = Entry.about("add", first, check_relation(relation), second, check_weight(weight), note)
-        self._desk.entries()  # takes in the server's first, so that this one comes after them
-        return self._record(entry)
+        """Add an edge between two words, by one of ConceptNet's relations or any verb, or a fact about an entity."""
+        first, verb, second = new_edge(self._unblocked(), start, relation, end)
+        return self._record(Entry.about("add", first, verb, second, check_weight(weight), note))
 
     def undo(self, entry: str | None = None) -> Entry:
         """Take back the entry whose id begins so, or else the latest, and return it."""
@@ -79,10 +76,12 @@ class Curator:
         return added
 
     def _about(self, action: str, start: str, relation: str, end: str, weight: float | None, note: str) -> Entry:
-        store = self._desk.view().store
-        unblocked = Overlay(entry for entry in self.entries() if entry.action == "add")
-        step = find_edge(View(store, unblocked), start, relation, end)
+        step = find_edge(self._unblocked(), start, relation, end)
         return self._record(Entry.about(action, step.start, step.relation, step.end, weight, note))
+
+    def _unblocked(self) -> View:
+        """Return the graph with its additions, and with the blocked edges too, which may be named again."""
+        return View(self._desk.view().store, Overlay(entry for entry in self.entries() if entry.action == "add"))
 
     def _record(self, entry: Entry) -> Entry:
         (stored,) = self._desk.log.record([entry])

@@ -1,11 +1,7 @@
-"""What curators have done to our edges with Cypher of their own.
+"""What curators have done to our edges with Cypher of their own."""
 
-The server sums its edges by bucket. Only the buckets whose sums have changed are compared with the tables.
-"""
-
-import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,12 +9,13 @@ import polars as pl
 
 from ..curation.entry import Entry
 from ..errors import InputError
-from ..model import End
+from ..model import EVENT_ROLES, End
 from .connection import Connection
+from .fingerprints import BUCKETS
 from .loads import Load
 from .rows import BATCH, ENDS, Rows
 
-BUCKETS = 1024
+NOTE = "made in Cypher on the server"
 AT_ONCE = 500_000  # edges compared in memory
 
 _Edge = dict[str, Any]
@@ -32,21 +29,6 @@ class Edit:
     entries: tuple[Entry, ...] | None  # what it comes to in the log, or None if the log cannot say it
     serial: int | None  # the row of the tables that puts it right,
     elements: tuple[str, ...]  # in place of these edges
-
-
-def fingerprints(connection: Connection, loads: Sequence[Load]) -> dict[int, list[int]]:
-    """Return for each load the count of edges in each bucket, then the sum in each. This reads every edge."""
-    names = {*"nvasr", *(name for load in loads for name in (load.source, *load.relations))}
-    codes = {name: zlib.crc32(name.encode()) % 1_000_003 for name in names}
-    found = {load.load: [0] * 2 * BUCKETS for load in loads}
-    for row in connection.run("fingerprints", loads=list(found), buckets=BUCKETS, codes=codes) if loads else ():
-        found[row["load"]][row["bucket"] :: BUCKETS] = row["edges"], row["sum"]
-    return found
-
-
-def changed_buckets(load: Load, found: list[int]) -> list[int]:
-    """Return the buckets that are not as the last sync left them."""
-    return [bucket for bucket in range(BUCKETS) if found[bucket::BUCKETS] != load.fingerprints[bucket::BUCKETS]]
 
 
 def find_edits(connection: Connection, load: Load, rows: Rows, buckets: list[int]) -> Iterator[Edit]:
@@ -98,7 +80,7 @@ def _compare(ours: _Edge, theirs: list[_Edge]) -> Edit | None:
     } - {"weight"}
     try:
         entries = None if others else tuple(_entry(action, edge) for action, edge in changes)
-    except InputError:  # a weight that is none, or an end that is not ours
+    except InputError:  # a weight that is none, an end that is not ours, or a role moved
         entries = None
     said = (
         "; ".join(map(str, entries))
@@ -109,9 +91,11 @@ def _compare(ours: _Edge, theirs: list[_Edge]) -> Edit | None:
 
 
 def _entry(action: str, edge: _Edge) -> Entry:
+    if action == "add" and edge["relation"] in EVENT_ROLES:
+        raise InputError("an event's roles are its words")
     start, end = (End(edge[side], edge[f"{side}_name"]) for side in ("start", "end"))
     weight = None if action == "block" else edge["properties"].get("weight")
-    return Entry.about(action, start, edge["relation"], end, weight, "made in Cypher on the server")
+    return Entry.about(action, start, edge["relation"], end, weight, NOTE)
 
 
 def _shown(edge: _Edge) -> str:

@@ -14,16 +14,22 @@ from .connection import Connection
 def take_entries(connection: Connection, log: Log) -> set[str]:
     """Add the server's entries to the log, and return their ids."""
     entries = list(_read(connection))
-    if {entry.id for entry in entries} - {entry.id for entry in log.entries()}:
+    known = {entry.id: entry for entry in log.entries()}
+    for entry in entries:
+        if known.get(entry.id, entry) != entry:
+            change = f"entry {entry.id[:8]} was changed on the server, but entries never change"
+            print(f"Note: {change}: `{known[entry.id]}` holds until it is undone.", file=sys.stderr)
+    if any(entry.id not in known for entry in entries):
         log.merge(entries)
     return {entry.id for entry in entries}
 
 
-def exchange_entries(connection: Connection, log: Log) -> None:
-    """Give each side what only the other has."""
+def exchange_entries(connection: Connection, log: Log) -> int:
+    """Give each side what only the other has, and return how many entries the server lacked."""
     there = take_entries(connection, log)
     if missing := [entry.record() for entry in log.entries() if entry.id not in there]:
         connection.run("send_entries", entries=missing)
+    return len(missing)
 
 
 def _read(connection: Connection) -> Iterator[Entry]:

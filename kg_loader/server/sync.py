@@ -20,14 +20,13 @@ from ..curation.log import Log
 from ..errors import ServerError
 from ..library import Library
 from .connection import Connection
-from .edits import BUCKETS, changed_buckets, find_edits, fingerprints, restore
 from .exchange import exchange_entries
+from .fingerprints import Fingerprint, fingerprints, total_weight
 from .loads import Load, read_loads
 from .rows import BATCH, Rows, new_load
+from .settling import listed, settle
 
 OLDEST = (5, 26)
-MOST_EDITS = 1000  # more are likelier a slip than a decision
-LISTED = 20
 
 
 @dataclass
@@ -36,6 +35,7 @@ class SyncReport:
 
     uri: str
     written: list[str] = field(default_factory=list)
+    sent: int = 0  # entries of the log
     logged: list[Entry] = field(default_factory=list)
     discarded: int = 0
     bulk: bool = False
@@ -43,11 +43,13 @@ class SyncReport:
     def __str__(self) -> str:
         how = " by bulk import" if self.bulk else ""
         lines = [f"{self.uri} is up to date" + (f": wrote {', '.join(self.written)}{how}" if self.written else "")]
+        if self.sent:
+            lines.append(f"Sent the {self.sent:,} entries of the curation log that it lacked; only an undo ends one")
         if self.logged:
             lines.append(
                 "These edits of our edges are now in the curation log, which plans obey. The edges are as loaded:"
             )
-            lines += _listed([f"{entry.id[:8]}  {entry}" for entry in self.logged])
+            lines += listed([f"{entry.id[:8]}  {entry}" for entry in self.logged])
         return "\n".join([*lines, *([f"Discarded {self.discarded:,} edits"] if self.discarded else [])])
 
     def to_dict(self) -> dict[str, Any]:
@@ -67,13 +69,13 @@ def sync(connection: Connection, library: Library, log: Log, edits: str | None =
         indexed = pool.submit(connection.run, "constraints")
         found = fingerprints(connection, live + new)
         indexed.result()
-    exchange_entries(connection, log)
-    report = SyncReport(connection.address.uri, [load.source for load in new])
+    report = SyncReport(connection.address.uri, [load.source for load in new], exchange_entries(connection, log))
     for load in new:
-        _check_whole(connection, load, found[load.load])
-    for load in live:
-        if found[load.load] != load.fingerprints:
-            _settle(connection, load, tables[load.load], found[load.load], log, edits, report)
+        _check_whole(connection, load, next(filter(load.holds, sources)), found[load.load])
+    changed = [
+        (load, tables[load.load], found[load.load].sums) for load in live if found[load.load].sums != load.fingerprints
+    ]
+    report.logged, report.discarded = settle(connection, changed, report.written, log, edits)
     _switch(connection, loads, new, {source.name for source in sources})
     catalog.hold(library.home, server, sources)
     return report
@@ -103,13 +105,12 @@ def _write(connection: Connection, source: Source, loads: Sequence[Load]) -> Loa
     return load
 
 
-def _check_whole(connection: Connection, load: Load, found: list[int]) -> None:
-    if sum(found[:BUCKETS]) != load.edges:
+def _check_whole(connection: Connection, load: Load, source: Source, found: Fingerprint) -> None:
+    if (found.edges, found.weight) != (load.edges, total_weight(source)):
         connection.run("set_states", states=[[load.load, "retired"]])
-        raise ServerError(
-            f"edges of {load.source} were changed before its sync ended: run `talegraph neo4j sync` again"
-        )
-    connection.run("stamp", load=load.load, fingerprints=found)
+        cure = "run `talegraph neo4j sync` to write them anew"
+        raise ServerError(f"edges of {load.source} were changed before its sync had ended: {cure}")
+    connection.run("stamp", load=load.load, fingerprints=found.sums)
 
 
 def _switch(connection: Connection, before: list[Load], new: list[Load], ours: set[str]) -> None:
@@ -121,43 +122,3 @@ def _switch(connection: Connection, before: list[Load], new: list[Load], ours: s
     if retired := [number for number, state in states.items() if state == "retired"]:
         print("Deleting the replaced edges", file=sys.stderr)
         connection.run("sweep", loads=retired)
-
-
-def _settle(
-    connection: Connection,
-    load: Load,
-    source: Source | None,
-    found: list[int],
-    log: Log,
-    policy: str | None,
-    report: SyncReport,
-) -> None:
-    """Put a load's edits into the log and its edges back as they were, or stop."""
-    stop = f"edges of {load.source} were changed on the server, and the sync has stopped so as not to undo that"
-    if source is None:
-        if load.source in report.written and policy != "discard":
-            cure = "sync first from the home that loaded them, or run `talegraph neo4j sync --edits discard`"
-            raise ServerError(f"{stop}. This home lacks the tables to compare them with: {cure}")
-        return
-    rows = Rows(source, load)
-    edits = list(find_edits(connection, load, rows, changed_buckets(load, found)))
-    unsaid = [edit for edit in edits if edit.entries is None]
-    if policy is None and (unsaid or len(edits) > MOST_EDITS):
-        why = "The log cannot hold these" if unsaid else f"There are {len(edits):,}"
-        cure = "`talegraph neo4j sync --edits log` logs what it can and undoes the rest; `--edits discard` undoes all"
-        raise ServerError(
-            "\n".join([f"{stop}. {why}:", *_listed([each.description for each in unsaid or edits]), cure])
-        )
-    if policy != "discard":
-        report.logged += log.record([entry for edit in edits for entry in edit.entries or ()])
-        exchange_entries(connection, log)
-    report.discarded += len(edits if policy == "discard" else unsaid)
-    if edits:
-        restore(connection, load, rows, edits)
-    else:  # the sums hold node numbers, which change when a node is put back or the database is copied
-        connection.run("stamp", load=load.load, fingerprints=found)
-
-
-def _listed(lines: list[str]) -> list[str]:
-    more = [f"and {len(lines) - LISTED:,} more"] if len(lines) > LISTED else []
-    return [f"  {line}" for line in lines[:LISTED] + more]
