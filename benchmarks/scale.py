@@ -32,7 +32,7 @@ from .loading_peers import peer_rates
 from .reference import Reference
 
 PORTS = 27687, 27474
-SETS, WARM_UP = 300, 30
+SETS = 300  # in a round
 HUBS = ["person", "go", "get", "make", "day", "time", "friend", "Paris", "United States", "Marie Curie"]
 NODES = ["c:person", "c:go", "c:cat", "c:paris", "d:Paris", "d:Marie_Curie", "d:United_States", "o:River", "c:no such"]
 
@@ -88,21 +88,23 @@ class Bench:
         yield {"a sync with nothing to do": timed("neo4j", "sync")[0]}
 
     def plan(self) -> _Figures:
-        """Every other set holds a hub."""
+        """Every other set holds a hub. The second round of new sets meets a server whose code and pages are warm."""
         rng, words = random.Random(7), common_words().head(3000).to_list()
-        sets = [rng.sample(HUBS, number % 2) + rng.sample(words, 4 - number % 2) for number in range(WARM_UP + SETS)]
+        sets = [rng.sample(HUBS, number % 2) + rng.sample(words, 4 - number % 2) for number in range(2 * SETS)]
         plans = {}
         for store in self._stores():
             with Storyteller(allow_explicit=True) as teller:
+                teller.plan("start", seed=1)  # opens the graph
                 times, plans[store] = [], []
                 for keywords in sets:
                     start = time.perf_counter()
                     plans[store].append(teller.plan(keywords, seed=1))
                     times.append(1000 * (time.perf_counter() - start))
-            cuts = statistics.quantiles(times[WARM_UP:], n=20)
-            hubs = statistics.quantiles(times[WARM_UP + 1 :: 2], n=20)
-            yield {"store": store, "median ms": cuts[9], "p95 ms": cuts[18], "p95 ms with a hub": hubs[18]}
-            yield {"store": store, "paths": timed("paths", "person", "Paris")[0], "plan": timed("plan", *sets[1])[0]}
+            for name, part in (("first", times[:SETS]), ("second", times[SETS:])):
+                cuts, hubs = statistics.quantiles(part, n=20), statistics.quantiles(part[1::2], n=20)
+                yield {"store": store, "round": name, "median ms": cuts[9], "p95": cuts[18], "p95 with a hub": hubs[18]}
+            paths = [round(timed("paths", *ends)[0], 2) for ends in (("cat", "nap"), *[("person", "Paris")] * 2)]
+            yield {"store": store, "plan": timed("plan", *sets[1])[0], "paths: words, hubs, hubs again": paths}
         yield {
             "plans": len(sets),
             "the same on both": sum(one == other for one, other in zip(*plans.values(), strict=True)),

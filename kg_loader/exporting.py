@@ -16,6 +16,7 @@ from .sheets import FORMULA
 from .tables import EDGES, NODES, TAGS, scan_edges, scan_nodes
 
 FORMATS, PACKINGS = (".csv", ".nt", ".ttl"), (".bz2", ".gz")
+COLUMNS = ["start", "relation", "end", "weight", "source", *TAGS, "start_id", "end_id"]
 BATCH = 200_000  # rows
 
 _Tables = tuple[str, pl.LazyFrame, pl.LazyFrame]
@@ -39,25 +40,16 @@ def export_graph(sources: Sequence[Source], overlay: Overlay, only: Sequence[str
         draft.open("wb") as raw,
         xopen(raw, "wb", format=packing[1:] or None, threads=0) as file,
     ):
-        for number, (name, nodes, edges) in enumerate(table for table in tables if not only or table[0] in only):
+        if suffix == ".csv":
+            file.write(f"{','.join(COLUMNS)}\n".encode("utf-8-sig"))  # without the mark, Excel garbles accents
+        for name, nodes, edges in (table for table in tables if not only or table[0] in only):
             if suffix == ".csv":
-                names = nodes.select("id", name=pl.coalesce("value", "name")).collect()
-                file.write(
-                    b""
-                    if number
-                    else _sheet(_curated(pl.DataFrame(schema=EDGES), name, overlay), names)
-                    .write_csv(include_bom=True)
-                    .encode()
-                )
+                names = nodes.select("id", name=pl.coalesce("value", "name")).collect().rechunk()
             else:
                 file.writelines(map(node_lines, _batches(nodes)))
             for batch in _batches(edges):
                 rows = _curated(batch, name, overlay)
-                file.write(
-                    _sheet(rows, names).write_csv(include_header=False).encode()
-                    if suffix == ".csv"
-                    else edge_lines(rows, count)
-                )
+                file.write(_csv_lines(rows, names) if suffix == ".csv" else edge_lines(rows, count))
                 count += len(rows)
     return count
 
@@ -94,10 +86,9 @@ def _curated(edges: pl.DataFrame, source: str, overlay: Overlay) -> pl.DataFrame
     return edges.with_columns(weights, source=pl.lit(source)).drop_nulls("weight")
 
 
-def _sheet(edges: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
+def _csv_lines(edges: pl.DataFrame, names: pl.DataFrame) -> bytes:
     """Return the edges by the names of their ends, with no cell that a spreadsheet would run."""
     start, end = (names["name"].gather(names["id"].search_sorted(edges[side])) for side in ("start", "end"))
-    rows = edges.select(
-        start.alias("start"), "relation", end.alias("end"), "weight", "source", *TAGS, start_id="start", end_id="end"
-    )
-    return rows.with_columns(pl.col(pl.String).str.replace(f"^({FORMULA})", "'$1"))
+    rows = edges.with_columns(start=start, end=end, start_id="start", end_id="end").select(COLUMNS)
+    safe = rows.with_columns(pl.col(pl.String).str.replace(f"^({FORMULA})", "'$1"))
+    return safe.write_csv(include_header=False).encode()

@@ -14,6 +14,7 @@ PATHS = 10
 MOST_PATHS = 100
 NEIGHBOURS = 150  # that a hop follows in each direction
 NAMESAKES = 8  # the best known entities of a name
+HUB = 2000  # facts that mention an entity
 TWINS = 3  # edges between the same two nodes that longer paths go over
 
 _Steps = tuple[Step, ...]
@@ -101,7 +102,10 @@ def _joining(view: View, some: set[str], others: set[str]) -> set[Step]:
 def _around(view: View, nodes: set[str], avoided: set[str]) -> dict[str, list[Step]]:
     """Return the edges to each neighbour."""
     neighbours = defaultdict(list)
-    hops = [Hop(node, view.relations, view.relations) for node in sorted(nodes)]
+    # Millions of equal edges may point to a class or a country. Paths over those are found from the other word.
+    names = view.outgoing((node for node in nodes if LABELS[node[0]] == "Entity"), ["HasName"])
+    hubs = {step.start.id for step in names if step.weight > HUB} | {node for node in nodes if node.startswith("o:")}
+    hops = [Hop(node, view.relations, frozenset() if node in hubs else view.relations) for node in sorted(nodes)]
     for hop, steps in zip(hops, view.strongest(hops, NEIGHBOURS), strict=True):
         for step in steps:
             if (other := step.beyond(hop.node).id) not in avoided:

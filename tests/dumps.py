@@ -125,6 +125,8 @@ ENTITIES = [
     ("Marie_Curie", "birthDate", '"1867-11-07"^^<http://www.w3.org/2001/XMLSchema#date>'),
     ("Garbage_(band)", "a", "Band"),
     ("Garbage_(band)", "hometown", "Madison"),
+    ("Green_Days", "a", "Band"),
+    ("Ice_Cream", "a", "Band"),
     ("Cake", "a", "Band"),
     ("Cake", "hometown", "Sacramento"),
     ("Zither", "a", "Film"),

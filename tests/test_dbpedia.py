@@ -154,9 +154,14 @@ def test_a_person_gets_true_facts_and_stays_the_character(knowing):
     assert sum("Marie Curie live in Paris" in told for told in facts(knowing, ["Marie Curie", "Paris", "cat"])) >= 10
 
 
-@pytest.mark.parametrize("word", ["garbage", "cake", "Cake", "zither", "Tina"])
+@pytest.mark.parametrize("word", ["garbage", "cake", "Cake", "zither", "Tina", "green days", "Ice Cream"])
 def test_a_common_word_or_a_character_is_not_hijacked_by_a_band_or_film(knowing, word):
     assert not any(facts(knowing, [word]))
+
+
+def test_common_words_typed_as_a_title_name_it(knowing):
+    assert all("Green Days be band" in told for told in facts(knowing, ["Green Days"]))
+    assert knowing.plan(["Green Days"]).notes == ()
 
 
 def test_a_common_word_may_be_enriched_with_an_instance(knowing):

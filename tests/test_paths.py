@@ -38,6 +38,12 @@ def test_paths_pass_through_senses_events_and_entities(planner_with, tmp_path):
     assert teller.paths("Marie Curie", "France").paths[0].names == ["Marie Curie", "Paris", "France"]
 
 
+def test_a_path_into_a_class_is_found_from_the_other_end(planner_with, tmp_path):
+    teller = planner_with(*EDGES)
+    teller.load("dbpedia", write_dbpedia(tmp_path / "a.nt"))
+    assert ["scientist", "Marie Curie", "Warsaw"] in [path.names for path in teller.paths("scientist", "Warsaw").paths]
+
+
 def test_a_weak_edge_at_a_hub_is_still_found(planner_with):
     hub = [("wug", "RelatedTo", f"thing{number}", 3) for number in range(400)]
     teller = planner_with(*hub, ("wug", "RelatedTo", "dax", 0.1), ("dax", "IsA", "fep"))

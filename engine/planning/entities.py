@@ -58,7 +58,7 @@ def _own(keyword: Keyword, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
 
 def _namesake(keyword: Keyword, graph: Graph) -> Step | None:
     """Return the edge from the entity of that name, unless the keyword is a common word or a given name."""
-    is_word = " " not in keyword.typed or lexicon().knows(keyword.concept)
+    is_word = " " not in keyword.typed or lexicon().knows(lexicon().base_form(normalise(keyword.typed)))
     if is_given_name(keyword.form) or (is_common(keyword.typed) and (is_word or keyword.typed.islower())):
         return None
     return entity_called(graph.view, keyword.typed)
@@ -68,7 +68,7 @@ def _is_meant(keyword: Keyword, name: Step, kinds: set[str]) -> bool:
     """Return whether the user means the entity, and not a word or a character that a band or a film is named after."""
     if keyword.typed.islower() and " " not in keyword.typed and not lexicon().knows(keyword.concept):
         return not is_qualified(name.start) and not kinds.isdisjoint(word_list("entities", "places"))
-    if keyword.is_name or is_common(keyword.typed):
+    if keyword.is_name or (is_common(keyword.typed) and keyword.typed != name.start.name):
         return not is_qualified(name.start) and kinds.isdisjoint(word_list("entities", "works"))
     return True
 

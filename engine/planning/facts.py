@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -71,13 +71,16 @@ class Phrasing:
         self._keywords = keywords
         self._blocklist = blocklist
 
+    def prepare(self, links: Sequence[Link]) -> None:
+        """Fetch in one query the WordNet classes that phrasing the links may ask for."""
+        ends = (getattr(link, side) for link in links if not link.event for side in _classed_ends(link.relation))
+        subjects = (link.event.triple.subject for link in links if link.event)
+        self.roles.look_up(ends, subjects)
+
     def facts(self, links: Iterable[Link]) -> Iterator[Fact]:
         """Yield the fact of each link that has one."""
         usable = [link for link in links if link.event or self.is_usable(link)]
-        self.roles.look_up(
-            (getattr(link, side) for link in usable if not link.event for side in _classed_ends(link.relation)),
-            (link.event.triple.subject for link in usable if link.event),
-        )
+        self.prepare(usable)
         for link in usable:
             if fact := self.event_fact(link.event, link.edges, link.strength) if link.event else self.fact(link):
                 yield fact

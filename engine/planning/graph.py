@@ -67,9 +67,9 @@ class Graph:
         self._claims = self.relations, self.relations - {"IsA"}  # a hub has thousands of kinds
         self._denials = denials, denials
 
-    def prepare(self, words: Iterable[str]) -> None:
-        """Fetch the words' events, claims and denials in one go."""
-        self._fetch(
+    def around(self, words: Iterable[str]) -> list[Link]:
+        """Return the words' events, claims and denials, fetched in one go."""
+        return self._fetch(
             [Hop(concept(word).id, *ways) for word in words for ways in (self._events, self._claims, self._denials)]
         )
 

@@ -49,8 +49,8 @@ def make_plan(
     graph = Graph(view, len(keywords))
     roles = Roles(graph, {keyword.concept for keyword in keywords})
     concepts = sorted(keyword.concept for keyword in keywords if not keyword.is_name)
-    graph.prepare(concepts)
     phrasing = Phrasing(roles, concepts, blocklist)
+    phrasing.prepare(graph.around(concepts))
     choice = Choice(concepts, seed, _user_facts(given), denied(concepts, graph, phrasing))
     # They compete, so that a far-fetched path loses to two good facts that are not joined.
     around = [fact for word in sorted(choice.uncovered()) for fact in enrichments(word, graph, phrasing)]
@@ -60,7 +60,8 @@ def make_plan(
     cast = _cast(keywords, choice.facts, random.Random(f"{seed} {concepts}"), blocklist)
     triples = tuple(_triples(choice.facts, keywords, itertools.cycle(cast)))
     named = {name.lower() for triple in triples for name in (triple.subject, triple.object)}
-    unsupported = choice.uncovered() | ({keyword.concept for keyword in keywords if keyword.is_name} - named)
+    doubtful = choice.uncovered() | {keyword.concept for keyword in keywords if keyword.is_name}
+    unsupported = doubtful - {keyword.concept for keyword in keywords if keyword.form.lower() in named}
     notes = [note for keyword in keywords for note in _notes(keyword, unsupported, roles)]
     return Plan(tuple(keyword.typed for keyword in keywords), triples, tuple(notes), seed)
 

@@ -52,6 +52,7 @@ class Connection:
             yield
         except AuthError as error:
             cure = "check NEO4J_USERNAME and NEO4J_PASSWORD" if self.address.password else "set NEO4J_PASSWORD"
+            cure += ", or write a changed one into neo4j/password in the home folder" * self.address.is_own
             raise ServerError(f"{server} refused the user name or password: {cure}") from error
         except Neo4jError as error:
             if error.code == "Neo.ClientError.Database.DatabaseNotFound":
