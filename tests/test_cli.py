@@ -30,10 +30,13 @@ def test_tell_prints_one_json_story_a_line_and_each_seed_reproduces_its_own(tell
 
 
 def test_tell_explains_on_stdout_and_keeps_notes_on_stderr(teller):
+    teller.plan("cat")  # builds the store, which says so on stderr
     result = run("tell", "cat", "zorblat", "--explain")
     note, seed = result.stderr.splitlines()
     story = teller.tell("cat zorblat", seed=int(seed.removeprefix("Seed ")))
-    assert result.stdout == f"{story.title}\n\n{story.text}\n\n{story.explain()}\n"
+    assert (
+        result.stdout == f"{story.title}\n\n{story.text}\n\n{story.explain()}\nIn Neo4j Browser: {teller.link(story)}\n"
+    )
     assert "no graph support" in note
 
 
@@ -59,7 +62,7 @@ def test_plan_needs_neither_torch_nor_spacy(teller):
         (["tell", "cat", "--drafts", "1000"], "1 to 64"),
         (["tell", "cat", "--model", "nothing"], "is not a model"),
         (["tell", "cat", "--bogus"], "--bogus"),
-        (["load", "freebase"], "conceptnet, wordnet, stories"),
+        (["load", "freebase"], "conceptnet, wordnet, dbpedia"),
         (["load", "conceptnet", "absent.csv"], "does not exist"),
         (["load", "stories"], "give your own files"),
         (["train", "a.csv", "--epochs", "0"], "above 0"),
