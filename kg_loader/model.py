@@ -9,6 +9,7 @@ from typing import NamedTuple
 EVENT_ROLES = ("HasObject", "HasSubject", "HasVerb")
 PUBLIC_SOURCES = ("atomic", "conceptnet", "dbpedia", "stories", "wordnet")  # any other is the user's own
 LONGEST_NAME = 200
+INFOBOX_PART = r"__\d+$"  # ends an entity's id such as d:Ada_Ray__CareerStation__1, which names nothing
 LABELS = {
     "c": "Concept",
     "s": "Synset",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kg_loader.model import Citation, Step, concept, normalise
+from kg_loader.model import INFOBOX_PART, Citation, Step, concept, normalise
 from kg_loader.naming import entity_called, is_qualified
 
 from ..data import table, word_list
@@ -81,7 +81,7 @@ def _fact(subject: str, name: Step, step: Step, kinds: set[str], joins: bool) ->
         return None
     prior, template = readings[step.relation]
     year = re.match(r"\d{4}\b", thing)
-    if len(thing) > LONGEST or re.search(r"__\d+$", step.end.id) or ("{year}" in template and not year):
+    if len(thing) > LONGEST or re.search(INFOBOX_PART, step.end.id) or ("{year}" in template and not year):
         return None
     triple = from_template(template, start=subject, end=thing, word=thing.lower(), year=year and year[0])
     worth = prior + STRENGTH * step.strength + JOINS * joins

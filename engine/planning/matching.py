@@ -9,7 +9,7 @@ from kg_loader.model import normalise
 from ..data import table
 from .facts import Fact, Phrasing
 from .fit import similarity
-from .graph import Graph, Link
+from .graph import Event, Graph, Link
 from .roles import ANYONE
 
 PAIRS = 6  # all those of 4 keywords; of more, the most related
@@ -43,20 +43,15 @@ def denied(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> set[str
 def _shared_events(concepts: Sequence[str], graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
     """Yield those of each keyword's events that hold another keyword too."""
     events = {link.event for word in concepts for link in graph.events(word) if link.event}
-    shared = [
-        event
-        for event in events
-        if len(
-            {normalise(event.triple.subject), *event.triple.verb.split(), normalise(event.triple.object)}.intersection(
-                concepts
-            )
-        )
-        > 1
-    ]
+    shared = [event for event in events if len(_words(event).intersection(concepts)) > 1]
     for first, *others in graph.roles(shared, concepts).values():
         edges = first.edges + tuple(link.edges[0] for link in others if link.end != first.end)
         if first.event and len(edges) > 1 and (fact := phrasing.event_fact(first.event, edges, first.strength)):
             yield fact
+
+
+def _words(event: Event) -> set[str]:
+    return {normalise(event.triple.subject), *event.triple.verb.split(), normalise(event.triple.object)}
 
 
 def _detours(first: str, second: str, graph: Graph, phrasing: Phrasing) -> list[tuple[Link, Link]]:

@@ -8,7 +8,7 @@ from rdflib import RDF, RDFS
 
 from ..columns import concept_ids, concept_nodes
 from ..errors import InputError
-from ..model import LONGEST_NAME, NAMESPACES
+from ..model import INFOBOX_PART, LONGEST_NAME, NAMESPACES
 from ..reading import one_ahead
 from ..tables import Tables
 from .ontology import Ontology
@@ -19,7 +19,6 @@ EXAMPLES = 10  # of a class. They bound the hop from "city" to its instances
 ENGLISH = "http://dbpedia.org/"
 SITE = r"^https?://([a-z-]+\.)?dbpedia\.org/"
 QUALIFIER = r" \([^()]*\)$"
-INFOBOX_PART = r"__\d+$"  # such as Ada_Ray__CareerStation__1, which names nothing
 
 
 def read_dbpedia(paths: Sequence[Path], tables: Tables) -> None:
