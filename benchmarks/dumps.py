@@ -11,7 +11,7 @@ import polars as pl
 from isal import igzip
 from numpy.typing import NDArray
 
-from kg_loader.atomic import replacing
+from kg_loader.durable import replacing
 from talegraph.data import LEXICON
 
 CONCEPTNET_ROWS, DBPEDIA_TRIPLES = 34_000_000, 23_000_000

@@ -11,16 +11,13 @@ from talegraph.corpus.files import read_stories
 
 def from_stories(path: Path, count: int, seed: int) -> list[list[str]]:
     """Return 3 to 5 nouns, verbs and adjectives from each of `count` random stories."""
-    from talegraph.extraction.keywords import content_words  # spaCy, only in the process that needs it
+    from talegraph.extraction.keywords import draw_keywords  # spaCy, only in the process that needs it
     from talegraph.extraction.parser import load_parser, parse
 
     rng = random.Random(seed)
     stories = rng.sample(list(read_stories([path], Tally())), count)
-    words = [
-        sorted(content_words(parsed))
-        for parsed in parse(load_parser(find_home()), (each.sentences for each in stories))
-    ]
-    return [rng.sample(each, min(rng.randint(3, 5), len(each))) for each in words]
+    parsed = parse(load_parser(find_home()), (each.sentences for each in stories))
+    return [draw_keywords(story, rng) for story in parsed]
 
 
 def from_commongen(path: Path) -> list[list[str]]:

@@ -9,10 +9,10 @@ import peft
 import torch
 
 from talegraph import Storyteller
+from talegraph.decoding.sampling import TEMPERATURE, TOP_K
+from talegraph.decoding.weights import load_base
 from talegraph.realizing.brief import Brief
 from talegraph.realizing.gpt2 import GPT2
-from talegraph.realizing.sampling import TEMPERATURE, TOP_K
-from talegraph.realizing.weights import load_base
 from talegraph.request import DRAFTS
 
 SETS = [["lantern", "cave", "lose"], ["bake", "neighbor", "apology", "pie"], ["train", "umbrella", "late", "stranger"]]

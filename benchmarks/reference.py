@@ -17,21 +17,26 @@ _Edge = tuple[Any, ...]  # strength, source, start, relation, end, weight and th
 
 
 class Reference:
-    """Holds the edges at some nodes."""
+    """Holds the edges at some nodes, and those of the rarest relations."""
 
     def __init__(self, sources: Sequence[Source], nodes: Sequence[str]) -> None:
         self.nodes = list(nodes)
         self._at: dict[tuple[str, str], list[_Edge]] = defaultdict(list)
+        counts = pl.concat(scan_edges(source.folder) for source in sources).group_by("relation").len()
+        self._rare = counts.sort("len", "relation").head(3).collect(engine="streaming")["relation"].to_list()
+        self._of_rare: list[_Edge] = []
         for source in sources:
-            near = pl.col("start").is_in(nodes) | pl.col("end").is_in(nodes)
+            near = pl.col("start").is_in(nodes) | pl.col("end").is_in(nodes) | pl.col("relation").is_in(self._rare)
             rows = scan_edges(source.folder).with_row_index().filter(near).collect(engine="streaming")
             strength = ranked_edges(source)["strength"].gather(rows["index"])
             for edge in rows.select(strength, pl.lit(source.name), *EDGES).rows():
                 self._at[edge[2], "out"].append(edge)
                 self._at[edge[4], "in"].append(edge)
+                self._of_rare += [edge] * (edge[3] in self._rare)
 
     def cases(self) -> Iterator[tuple[str, dict[str, Any], int, list[_Edge]]]:
         """Yield a query, its parameters and limit, and the edges that it should find."""
+        yield "every", {"types": self._rare}, 0, self._of_rare
         rng = random.Random(1)
         for node in self.nodes * 2:
             present = sorted({edge[3] for way in ("out", "in") for edge in self._at[node, way]} | {"IsA", "Unknown"})

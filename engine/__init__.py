@@ -3,29 +3,32 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from kg_loader.errors import DownloadError, InputError, ServerError, StoreError, TalegraphError
+from kg_loader.errors import DownloadError, InputError, ServerError, StoreError, StoryError, TalegraphError
 
 from .triple import Triple
 
 if TYPE_CHECKING:
+    from .continuation import Continuation
     from .planning.plan import Plan
     from .story import Story
     from .storyteller import Storyteller
 
 __all__ = [
+    "Continuation",
     "DownloadError",
     "InputError",
     "Plan",
     "ServerError",
     "StoreError",
     "Story",
+    "StoryError",
     "Storyteller",
     "TalegraphError",
     "Triple",
 ]
 
 # Imported on first use, so that `talegraph --help` and a refusal of bad input come at once.
-_MODULES = {"Plan": ".planning.plan", "Story": ".story", "Storyteller": ".storyteller"}
+_MODULES = {"Continuation": ".continuation", "Plan": ".planning.plan", "Story": ".story", "Storyteller": ".storyteller"}
 
 
 def __getattr__(name: str) -> Any:

@@ -3,23 +3,27 @@
 import re
 import secrets
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kg_loader.errors import InputError
 
 from .data import word_list
+from .realizing.brief import SENTENCES
 from .triple import Triple
 from .words.sentences import split_sentences
 
 MAX_KEYWORDS = 12
 MAX_TRIPLES = 8
 MAX_CHARACTERS = 80
+MAX_SENTENCE = 500  # characters
+STRATEGIES = {"story": 4, "sentence": 1, "double": 2}  # how many events are written from one schema
 DRAFTS = 12
 MAX_DRAFTS = 64
 MAX_SEED = 2**32 - 1
 SPECIAL_TOKEN = re.compile(r"<\|.*\|>")
 
 TripleLike = Triple | str | Sequence[str]
+EventsLike = Mapping[int, str] | Sequence[str]
 
 
 def check_keywords(keywords: str | Sequence[str]) -> list[str]:
@@ -42,6 +46,42 @@ def check_triples(triples: Sequence[TripleLike]) -> list[Triple]:
     if len(triples) > MAX_TRIPLES:
         raise InputError(f"{len(triples)} triples were given: give at most {MAX_TRIPLES}")
     return list(dict.fromkeys(map(_check_triple, triples)))
+
+
+def check_sentence(sentence: str) -> str:
+    """Return a first sentence as it was typed, less the white space around it."""
+    if not isinstance(sentence, str):
+        raise InputError("the first sentence is not text: give a string")
+    if len(text := sentence.strip()) > MAX_SENTENCE:
+        raise InputError(f"the first sentence has {len(text):,} characters: give at most {MAX_SENTENCE}")
+    _check_signs(" ".join(text.split()), "first sentence")
+    return text
+
+
+def check_events(events: EventsLike) -> dict[int, str]:
+    """Return events by their sentence's number. In a list, "4=win a prize" has one; the rest fill the free places."""
+    places = range(2, SENTENCES + 1)
+    listed = [f"{number}={text}" for number, text in events.items()] if isinstance(events, Mapping) else events
+    listed = [listed] if isinstance(listed, str) else listed or ()
+    if len(listed) > len(places) or not all(isinstance(text, str) for text in listed):
+        raise InputError(f"give at most {len(places)} events, each as text")
+    fixed, loose = {}, []
+    for text in listed:
+        if not (numbered := re.fullmatch(r"\s*(-?\d{1,9})\s*(?:=|:(?!\d))(.*)", text, re.DOTALL)):
+            loose.append(text)
+        elif (number := int(numbered[1])) not in places or number in fixed:
+            raise InputError(f"an event is for sentence {number}: give one each for sentences 2 to {SENTENCES}")
+        else:
+            fixed[number] = numbered[2]
+    fixed |= zip([number for number in places if number not in fixed], loose, strict=False)
+    return {number: _check_text(fixed[number], "plot event") for number in sorted(fixed)}
+
+
+def check_strategy(strategy: str) -> str:
+    """Return the name of a way to write a plot."""
+    if strategy not in STRATEGIES:
+        raise InputError(f"there is no strategy {strategy!r}: choose one of {', '.join(STRATEGIES)}")
+    return strategy
 
 
 def check_seed(seed: int | None) -> int:
@@ -77,17 +117,21 @@ def _check_text(typed: str, what: str) -> str:
     if len(typed.strip()) > MAX_CHARACTERS:
         raise InputError(f"a {what} has {len(typed.strip()):,} characters: give at most {MAX_CHARACTERS}")
     text = "".join(sign for sign in " ".join(typed.split()) if unicodedata.category(sign) != "Cf")
-    if any(unicodedata.category(sign) in {"Cc", "Cs"} or sign == "\ufffd" for sign in text):
-        raise InputError(f"the {what} {text!a} holds a control character or broken UTF-8: type it again")
+    _check_signs(text, what)
     text = unicodedata.normalize("NFC", text).strip()
     if quoted := re.fullmatch(r"""["“'‘](.*)["”'’]""", text):
         text = quoted[1]
     bare = text.strip(" !?:").rstrip(" .!?:")
     text = f"{bare}." if text.endswith(".") and bare.lower() in word_list("grammar", "abbreviations") else bare
-    if SPECIAL_TOKEN.search(text):
-        raise InputError(f"the {what} {text!r} is a language model's own marker: use ordinary words")
-    if not any(sign.isalnum() for sign in text):
-        raise InputError(f"the {what} {typed.strip()!r} has no letter or digit: use words")
     if len(split_sentences(text)) > 1:
         raise InputError(f"the {what} {text!r} is more than one sentence: give a word or a phrase")
     return text
+
+
+def _check_signs(text: str, what: str) -> None:
+    if any(unicodedata.category(sign) in {"Cc", "Cs"} or sign == "\ufffd" for sign in text):
+        raise InputError(f"the {what} {text!a} holds a control character or broken UTF-8: type it again")
+    if SPECIAL_TOKEN.search(text):
+        raise InputError(f"the {what} {text!r} holds a language model's own marker: use ordinary words")
+    if not any(sign.isalnum() for sign in text):
+        raise InputError(f"the {what} {text!r} has no letter or digit: use words")

@@ -14,7 +14,7 @@ from kg_loader.model import PUBLIC_SOURCES
 
 from .data import STARTER_GRAPH
 
-SOURCES = ("conceptnet", "wordnet", "dbpedia", "stories", "edges")
+SOURCES = ("conceptnet", "wordnet", "dbpedia", "atomic", "stories", "edges")
 OWN_STORIES = "own-stories"  # the source of the user's own, beside the starter graph, which is "stories"
 TAKEN = (*PUBLIC_SOURCES, OWN_STORIES, CURATION)
 
@@ -33,6 +33,8 @@ def load_source(desk: Desk, source: str, paths: Sequence[Path], name: str | None
         raise InputError(f"{missing[0]} does not exist: check the path")
     if source in {"stories", "edges"} and not paths:
         raise InputError(f"{source} have no public address: give your own files")
+    if source == "atomic" and not paths:
+        raise InputError("ATOMIC has no fixed address: download it from allenai/comet-atomic-2020, and give its path")
     if min_stories < 1:
         raise InputError(f"an event cannot need {min_stories} stories: give 1 or more")
     home = desk.library.home

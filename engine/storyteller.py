@@ -7,34 +7,33 @@ from typing import TYPE_CHECKING, Any, Self
 
 from kg_loader.curation.curator import Curator
 from kg_loader.desk import Desk
-from kg_loader.errors import InputError
 from kg_loader.home import find_home
 from kg_loader.library import LoadReport
 from kg_loader.paths import PATHS, Paths, find_paths
-from kg_loader.view import View
 
+from .continuation import Continuation
+from .data import PLOTTER
+from .decoding.card import base_of
+from .pipeline import Pipeline
 from .planning.plan import Plan
-from .planning.planner import make_plan
-from .realizing.brief import Brief
 from .realizing.models import DEFAULT, find_realizer
-from .realizing.telling import find_sentence
-from .request import DRAFTS, TripleLike, check_drafts, check_keywords, check_seed, check_triples
+from .request import DRAFTS, EventsLike, TripleLike, check_drafts
 from .sources import load_source, open_library
 from .story import Story
-from .words.blocklist import Blocklist
-from .words.keywords import Keyword, base_term, understand
-from .words.policy import Policy, own_words
+from .words.keywords import base_term
 
 if TYPE_CHECKING:
     from kg_loader.server.sync import SyncReport
 
-    from .realizing.writer import Writer
+    from .decoding.tree import Job, Result
+    from .evaluation.report import Report
 
 
 class Storyteller:
     """Plans and tells stories. It opens the graph and loads the model when they are first needed.
 
     `model` is "gpt2" or a folder that `train` made, and `drafts` is how many candidates each sentence is chosen from.
+    `plotter` is such a folder too, and `comet` is a COMET-ATOMIC 2020 checkpoint that adds to schemas.
     `allow_explicit` lifts the built-in block on slurs and sexual content; the user's own blocked words still hold.
     With NEO4J_URI set, the graph is that server's. `curation` mends the graph.
     """
@@ -44,6 +43,8 @@ class Storyteller:
         home: str | Path | None = None,
         *,
         model: str | Path = DEFAULT,
+        plotter: str | Path | None = None,
+        comet: str | Path | None = None,
         drafts: int = DRAFTS,
         device: str = "auto",
         allow_explicit: bool = False,
@@ -51,36 +52,59 @@ class Storyteller:
         self.home = find_home(home)
         self._desk = Desk(open_library(self.home))
         self.curation = Curator(self._desk)
-        self._realizer = find_realizer(model)
-        self._drafts = check_drafts(drafts)
-        self._device = device
-        self._allow_explicit = allow_explicit
-        self._writer: Writer | None = None
-        self._policy: tuple[object, Policy] | None = None
+        if plotter:
+            base_of(plotter := Path(plotter).expanduser(), plotter=True)
+        checkpoint = str(Path(comet).expanduser()) if comet else None
+        self.pipeline = Pipeline(
+            self._desk,
+            find_realizer(model),
+            Path(plotter or PLOTTER),
+            checkpoint,
+            check_drafts(drafts),
+            device,
+            allow_explicit,
+        )
 
     def plan(
         self, keywords: str | Sequence[str], *, seed: int | None = None, triples: Sequence[TripleLike] = ()
     ) -> Plan:
         """Return triples for the keywords, each with its edges. Without a seed, a new one is drawn."""
-        return self._plan(keywords, seed, triples)[0]
+        return self.pipeline.plan(keywords, seed, triples)[0]
 
     def tell(
         self, keywords: str | Sequence[str], *, seed: int | None = None, triples: Sequence[TripleLike] = ()
     ) -> Story:
         """Return a story of five sentences that uses every keyword."""
-        plan, understood, blocklist = self._plan(keywords, seed, triples)
-        brief = Brief(tuple(keyword.form for keyword in understood), plan.triples)
-        writing = self._load_model().write(brief, plan.seed, self._drafts, blocklist)
-        told = tuple(
-            dataclasses.replace(each, sentence=find_sentence(each, writing.sentences)) for each in plan.triples
-        )
-        forced = tuple(keyword.typed for keyword in understood if keyword.form in writing.forced)
-        return Story(
-            plan.keywords, told, plan.notes, plan.seed, writing.title, writing.sentences, forced, self._realizer.name
-        )
+        return _run(self.pipeline.telling(*self.pipeline.plan(keywords, seed, triples)))
+
+    def continue_story(
+        self, sentence: str, *, seed: int | None = None, strategy: str = "story", events: EventsLike = ()
+    ) -> Continuation:
+        """Return a story of five sentences that begins with this one.
+
+        `strategy` is "story", "sentence" or "double". `events` fixes some of the plot: {5: "win a prize"}.
+        """
+        return _run(self.pipeline.continuing(sentence, seed, strategy, events))
+
+    def evaluate(
+        self,
+        references: str | Path,
+        output: str | Path,
+        *,
+        systems: Sequence[str] = (),
+        against: Sequence[str | Path] = (),
+        limit: int | None = None,
+        seed: int = 0,
+        overwrite: bool = False,
+    ) -> "Report":
+        """Score a file of stories, and beside it our `systems` and the files `against`, into a folder."""
+        from .evaluation.run import evaluate
+
+        stories, folder, *others = (Path(path).expanduser() for path in (references, output, *against))
+        return evaluate(self.pipeline, stories, folder, systems, others, limit, seed, overwrite)
 
     def load(self, source: str, *paths: str | Path, name: str | None = None, min_stories: int = 1) -> LoadReport:
-        """Load "conceptnet", "wordnet", "dbpedia", "stories", or "edges" with a name, replacing an earlier load."""
+        """Load "conceptnet", "wordnet", "dbpedia", "atomic", "stories", or "edges" with a name, or replace it."""
         return load_source(self._desk, source, [Path(path).expanduser() for path in paths], name, min_stories)
 
     def paths(self, start: str, end: str, *, limit: int = PATHS) -> Paths:
@@ -106,24 +130,30 @@ class Storyteller:
         return export_graph(self._desk.library.sources(), overlay, sources, Path(path).expanduser(), overwrite)
 
     def status(self) -> dict[str, Any]:
-        """Return the store, the sources with their counts, the model and the device, as JSON values."""
-        from .realizing.device import choose_device
-        from .realizing.hub import find_base
+        """Return the store, the sources with their counts, the models and the device, as JSON values."""
+        from .decoding.device import choose_device
+        from .decoding.hub import find_base
 
-        realizer = self._realizer
-        model = {"name": realizer.name, "base": realizer.base, "adapter": str(realizer.adapter)}
+        realizer, plotter = self.pipeline.realizer, self.pipeline.plotter
+        models = [
+            (realizer.name, realizer.base, realizer.adapter),
+            ("plotter", base_of(plotter, plotter=True), plotter),
+        ]
         return {
             "home": str(self.home),
             **self._desk.status(),
             "curation": len(self.curation.entries()),
-            "models": [model | {"downloaded": find_base(realizer.base) is not None}],
-            "device": choose_device(self._device).type,
+            "models": [
+                {"name": name, "base": base, "adapter": str(adapter), "downloaded": find_base(base) is not None}
+                for name, base, adapter in models
+            ],
+            "device": choose_device(self.pipeline.device).type,
         }
 
     def close(self) -> None:
         """Release the graph and the model."""
         self._desk.close()
-        self._writer = self._policy = None
+        self.pipeline = dataclasses.replace(self.pipeline)
 
     def __enter__(self) -> Self:
         return self
@@ -131,29 +161,8 @@ class Storyteller:
     def __exit__(self, *details: object) -> None:
         self.close()
 
-    def _plan(
-        self, keywords: str | Sequence[str], seed: int | None, triples: Sequence[TripleLike]
-    ) -> tuple[Plan, list[Keyword], Blocklist]:
-        typed, given, seed = check_keywords(keywords), check_triples(triples), check_seed(seed)
-        texts = [*typed, *map(str, given)]
-        if marked := next(filter(self._realizer.prompt.markers.search, texts), None):
-            raise InputError(f"{marked!r} holds one of the prompt's own markers: leave out the colon")
-        view = self._desk.view()
-        blocklist, understood = self._policy_for(view).blocklist_for(texts), understand(typed)
-        plan = make_plan(understood, given, seed, view, blocklist)
-        return dataclasses.replace(plan, notes=(*plan.notes, *self._desk.notes)), understood, blocklist
 
-    def _policy_for(self, view: View) -> Policy:
-        """Return the last plan's policy, unless the graph or the user's blocked words have changed since."""
-        own = own_words(self.home)
-        if self._policy is None or self._policy[0] != (view, own):
-            self._policy = (view, own), Policy(view, own, self._allow_explicit)
-        return self._policy[1]
+def _run(job: "Job[Result]") -> "Result":
+    from .decoding.jobs import run_job  # only stories need torch
 
-    def _load_model(self) -> "Writer":
-        if self._writer is None:
-            from .realizing.device import choose_device  # only telling needs torch
-            from .realizing.writer import Writer
-
-            self._writer = Writer(self._realizer, choose_device(self._device))
-        return self._writer
+    return run_job(job)

@@ -11,8 +11,8 @@ import ladybug
 import numpy as np
 import polars as pl
 
-from .atomic import flush
 from .catalog import Source
+from .durable import flush
 from .embedded import ADDRESS_BYTES, PLACES, SEPARATOR
 from .errors import StoreError
 from .ranking import ranked_edges

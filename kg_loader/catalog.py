@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .atomic import replacing
+from .durable import replacing
 from .errors import StoreError
 
 FORMAT = 2  # of the catalog, of a source's record and of its tables

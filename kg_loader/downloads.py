@@ -13,7 +13,7 @@ from pathlib import Path
 import filelock
 from tqdm import tqdm
 
-from .atomic import replacing
+from .durable import replacing
 from .errors import DownloadError
 
 

@@ -9,7 +9,7 @@ import hashlib
 import json
 import mmap
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -46,13 +46,17 @@ def cache_path(home: Path, source: Source) -> Path:
 class EmbeddedStore:
     """Runs the files of `cypher/` on each source's cache folder."""
 
-    def __init__(self, folders: Mapping[str, Path]) -> None:
-        self._parts = [_Part(source, folder) for source, folder in folders.items()]
+    def __init__(self, folders: Sequence[tuple[Source, Path]]) -> None:
+        self._parts = [_Part(source.name, folder) for source, folder in folders]
+        self.digests = {source.name: source.digest for source, _ in folders}
         self.relations = {part.source: list(part.codes) for part in self._parts}
 
-    def run(self, name: str, calls: Sequence[Mapping[str, Any]], limit: int = 0) -> list[list[Step]]:
+    def run(
+        self, name: str, calls: Sequence[Mapping[str, Any]], limit: int = 0, sources: Collection[str] | None = None
+    ) -> list[list[Step]]:
+        parts = [part for part in self._parts if sources is None or part.source in sources]
         bound = {"limit": limit} if limit else {}
-        return [[step for part in self._parts for step in part.run(name, {**call, **bound})] for call in calls]
+        return [[step for part in parts for step in part.run(name, {**call, **bound})] for call in calls]
 
     def close(self) -> None:
         for part in self._parts:

@@ -19,3 +19,7 @@ class StoreError(TalegraphError):
 
 class ServerError(StoreError):
     """A Neo4j server that cannot be started, reached or brought up to date."""
+
+
+class StoryError(TalegraphError):
+    """A model wrote nothing acceptable for one request."""

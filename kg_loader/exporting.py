@@ -6,9 +6,9 @@ from pathlib import Path
 import polars as pl
 from xopen import xopen
 
-from .atomic import creating
 from .catalog import Source
 from .curation.overlay import SOURCE, Overlay
+from .durable import creating
 from .errors import InputError
 from .model import LABELS, End, Node, Step
 from .rdf import edge_lines, node_lines

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import catalog
-from .atomic import flush
 from .catalog import Source
+from .durable import flush
 from .embedded import EmbeddedStore, cache_path
 from .errors import StoreError
 from .store import Store
@@ -64,9 +64,9 @@ class Library:
     def open(self) -> Store:
         """Return a store over the graph as it is now. It goes on serving that graph while a load runs."""
         with suppress(StoreError):  # not built yet, or as in `sources`
-            return EmbeddedStore({source.name: cache_path(self.home, source) for source in self.sources()})
+            return EmbeddedStore([(source, cache_path(self.home, source)) for source in self.sources()])
         with self.alone():
-            return EmbeddedStore({source.name: self._build(source) for source in self._read_sources()})
+            return EmbeddedStore([(source, self._build(source)) for source in self._read_sources()])
 
     def load(self, name: str, reader: Reader, paths: Sequence[Path], index: bool = True) -> LoadReport:
         """Read a source and put it in place of any earlier one of that name. On any failure nothing changes.

@@ -14,6 +14,7 @@ LABELS = {
     "c": "Concept",
     "s": "Synset",
     "e": "Event",
+    "a": "Event",  # a phrase of ATOMIC's, with no subject, verb and object apart
     "d": "Entity",
     "u": "Entity",
     "o": "Class",
@@ -125,6 +126,11 @@ def concept(term: str) -> Node:
 def event_id(subject: str, verb: str, thing: str) -> str:
     """Return the id of an Event node."""
     return f"e:{subject}|{verb}|{thing}"
+
+
+def phrase_id(phrase: str) -> str:
+    """Return the id of one of ATOMIC's events, which its spellings share."""
+    return "a:" + " ".join(phrase.lower().split()).rstrip(" .")  # `normalise` would drop the blanks, "___"
 
 
 def event_parts(node: str) -> list[str] | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from .errors import InputError
 from .facts import check_relation, check_term, relation_key
-from .model import EVENT_ROLES, LABELS, Citation, End, Step, concept, event_id, normalise
+from .model import EVENT_ROLES, LABELS, Citation, End, Step, concept, event_id, normalise, phrase_id
 from .view import View
 
 LONGEST = 500  # characters of a name
@@ -24,7 +24,7 @@ def nodes_called(view: View, name: str) -> list[str]:
     named = [step.start.id for step in view.incoming([word.id], ["HasName"])]
     cuts = itertools.combinations(range(1, len(words) + 1), 2) if len(words) <= EVENT_WORDS else ()
     events = [event_id(*map(" ".join, (words[:one], words[one:two], words[two:]))) for one, two in cuts]
-    return [word.id, *named, f"s:{name.strip()}", *events]
+    return [word.id, *named, f"s:{name.strip()}", phrase_id(name), *events]
 
 
 def find_edge(view: View, start: str, relation: str, end: str) -> Step:

@@ -17,10 +17,16 @@ class Store(Protocol):
     def relations(self) -> Mapping[str, Collection[str]]:
         """The relations of each source."""
 
-    def run(self, name: str, calls: Sequence[Mapping[str, Any]], limit: int = 0) -> list[list[Step]]:
+    @property
+    def digests(self) -> Mapping[str, str]:
+        """For each source, what tells one load of it from another."""
+
+    def run(
+        self, name: str, calls: Sequence[Mapping[str, Any]], limit: int = 0, sources: Collection[str] | None = None
+    ) -> list[list[Step]]:
         """Return the edges that `cypher/<name>.cypher` finds for each set of parameters, in any order.
 
-        The limit may hold for each source apart.
+        The limit may hold for each source apart. With `sources`, no other is asked.
         """
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ Every question is one hop. Longer paths are joined from hops, so that a curated 
 so that no hop through a hub is unbounded.
 """
 
+import functools
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -29,13 +30,18 @@ class Hop(NamedTuple):
 class View:
     """Each answer is sorted, the strongest first, and is the same on every store."""
 
-    def __init__(self, store: Store, overlay: Overlay) -> None:
+    def __init__(self, store: Store, overlay: Overlay, sources: Collection[str] | None = None) -> None:
         self.store, self.overlay = store, overlay
+        self._run = functools.partial(store.run, sources=sources)
         added = {step.relation for step in overlay.additions}
         self.relations = frozenset(added.union(*store.relations.values()))
         self.own_relations = added.union(
             *(found for name, found in store.relations.items() if name not in PUBLIC_SOURCES)
         )
+
+    def only(self, sources: Collection[str]) -> "View":
+        """Return the graph of some sources alone, under the same curation."""
+        return View(self.store, self.overlay, sources)
 
     def strongest(self, hops: Sequence[Hop], limit: int) -> list[list[Step]]:
         """Return for each hop up to `limit` loaded edges in each direction, and the curated ones."""
@@ -48,7 +54,7 @@ class View:
             for hop in hops
         ]
         is_void = not any(call["outgoing"] or call["incoming"] for call in calls)
-        found = [[]] * len(hops) if is_void else self.store.run("strongest", calls, limit)
+        found = [[]] * len(hops) if is_void else self._run("strongest", calls, limit)
         return [self._bounded(hop, _sorted(steps), limit) for hop, steps in zip(hops, found, strict=True)]
 
     def outgoing(self, nodes: Iterable[str], relations: Collection[str]) -> list[Step]:
@@ -65,6 +71,11 @@ class View:
         steps = self._hop("between", set(starts), relations, others=sorted(others)) if others else []
         return [step for step in steps if step.end.id in others]
 
+    def every(self, source: str, relations: Collection[str]) -> list[Step]:
+        """Return all edges of those relations as one source has them, in any order and without curation."""
+        types = sorted(set(self.store.relations[source]).intersection(relations))
+        return self.store.run("every", [{"types": types}], sources=[source])[0] if types else []
+
     def _bounded(self, hop: Hop, found: list[Step], limit: int) -> list[Step]:
         steps = list(filter(hop.leaves, found))[:limit] + list(filter(hop.arrives, found))[:limit]
         curated = list(self.overlay.added.get(hop.node, ()))
@@ -75,14 +86,14 @@ class View:
             starts, types, ends = (
                 sorted({getattr(each, part) for each in weighed}) for part in ("start", "relation", "end")
             )
-            curated += self.store.run("between", [{"ids": starts, "others": ends, "types": types}])[0]
+            curated += self._run("between", [{"ids": starts, "others": ends, "types": types}])[0]
         return _sorted(self.overlay.apply(steps + [step for step in curated if hop.leaves(step) or hop.arrives(step)]))
 
     def _hop(self, query: str, nodes: set[str], relations: Collection[str], **more: object) -> list[Step]:
         types = self.relations.intersection(relations)
         if not nodes or not types:
             return []
-        (steps,) = self.store.run(query, [{"ids": sorted(nodes), "types": sorted(types), **more}])
+        (steps,) = self._run(query, [{"ids": sorted(nodes), "types": sorted(types), **more}])
         for node in nodes & self.overlay.added.keys():
             steps += [
                 step

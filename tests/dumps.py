@@ -169,3 +169,19 @@ ODD_NAMES = [
 def odd_triples():
     texts = [json.dumps(name, ensure_ascii=False) for name in [*ODD_NAMES, "long " * 2000, ""]]
     return [(f"Odd_{at}", each, text) for at, text in enumerate(texts) for each in ("motto", "label")]
+
+
+ATOMIC = [
+    ("PersonX tames a dragon", "isBefore", "PersonX rides over the mountains"),
+    ("PersonX tames a dragon", "isAfter", "PersonX finds a cave"),
+    ("PersonX tames a dragon", "HinderedBy", "PersonX's whip is broken."),
+    ("PersonX tames a dragon", "xReact", "proud"),
+    ("tame dragon", "HasSubEvent", "offer meat"),
+    ("tame dragon", "Causes", "burnt eyebrows"),
+    ("tame dragon", "xReason", "village needs guard"),
+]
+
+
+def write_atomic(path, rows=ATOMIC):
+    path.write_text("".join("\t".join(row) + "\n" for row in rows), "utf-8")
+    return path

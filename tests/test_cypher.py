@@ -41,6 +41,8 @@ def check(library, store, words):
     files = {file.name for file in resources.files("kg_loader.cypher").iterdir() if file.name.endswith(".cypher")}
     assert {f"{query}.cypher" for query, _, _, expected in reference.cases() if expected} == files
     assert list(reference.disagreements(store)) == []
+    (narrowed,) = store.run("outgoing", [{"ids": reference.nodes, "types": TYPES}], sources=["conceptnet"])
+    assert {step.source for step in narrowed} == {"conceptnet"}
 
 
 def test_the_embedded_store_on_a_random_graph(library):

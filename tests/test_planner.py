@@ -223,8 +223,8 @@ def test_nothing_suggestive_stands_beside_a_child_under_any_option(shared_home):
     with Storyteller(shared_home, allow_explicit=True) as explicit:
         with pytest.raises(InputError, match="blocked word beside"):
             explicit.plan("naked children")
-        assert explicit._plan("naked beach", 1, ())[2].find("A girl swam.")
-        assert explicit._plan("child beach", 1, ())[2].find("He was naked.")
+        assert explicit.pipeline.plan("naked beach", 1, ())[2].find("A girl swam.")
+        assert explicit.pipeline.plan("child beach", 1, ())[2].find("He was naked.")
         assert not any("ask out" in triple or "date" in triple for triple in said(explicit, "girl man"))
 
 

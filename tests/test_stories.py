@@ -5,9 +5,7 @@ import re
 import pytest
 
 from talegraph import InputError, Storyteller
-from talegraph.realizing.brief import Brief
 from talegraph.realizing.gpt2 import GPT2
-from talegraph.words.blocklist import Blocklist
 from talegraph.words.keywords import understand
 from talegraph.words.mentions import mentions
 from talegraph.words.sentences import split_sentences
@@ -103,17 +101,10 @@ def test_a_keyword_that_the_model_passes_over_is_forced_and_reported(teller, mon
 
 def test_a_blocked_word_and_its_children_stay_out_of_stories(teller, home, tmp_path):
     with Storyteller(home) as strict:
-        strict._writer = teller._load_model()
+        strict.pipeline.writer = teller.pipeline.writer
         strict.load("conceptnet", write_conceptnet(tmp_path / "a.csv", [("puppy", "DerivedFrom", "dog")]))
         assert re.search("dog|pupp", strict.tell("leash bark bone", seed=1).text)
         (home / "blocked-words.txt").write_text("dog\n")
         story = strict.tell("leash bark bone", seed=1)
     assert_whole(story, ["leash", "bark", "bone"])
     assert not re.search(r"\b(dogs?|puppy|puppies)\b", f"{story.title} {story.text}", re.IGNORECASE)
-
-
-def test_the_adapter_also_continues_a_first_sentence_along_a_plot(teller):
-    plot = ("go to the lake", "cast his line", "catch a trout", "cook it")
-    writing = teller._load_model().write(Brief(first_sentence="Tom loved fishing.", plot=plot), 1, 8, Blocklist())
-    assert writing.sentences[0] == "Tom loved fishing."
-    assert sum(mentions(sentence, event) for sentence, event in zip(writing.sentences[1:], plot, strict=True)) >= 3

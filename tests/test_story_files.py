@@ -82,3 +82,23 @@ def test_broken_rows_are_reported_by_line_and_the_rest_are_read(tmp_path):
 def test_a_file_that_cannot_be_read_rightly_is_refused_with_the_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path / "stories.csv", content)
+
+
+def test_writing_prompts_is_cut_to_five_sentences_in_either_layout(tmp_path):
+    story = "`` I did n't go . Honestly ! '' said Tom . <newline> <newline> "
+    story += "Day *one* <newline> It 's cold , too . He ran . Why ? Nobody knew ."
+    (tmp_path / "test.wp_target").write_text(story + "\n")
+    (tmp_path / "test.wp_source").write_text("[ WP ] Anything .\n")
+    rows = [
+        {"split": "test", "prompt": "", "story": story.replace("<newline>", "\n")},
+        {"split": "train", "text": "No."},
+    ]
+    (tmp_path / "all.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    for name in ("test.wp_target", "test.wp_source", "all.jsonl"):
+        assert [story.sentences for story in read_stories([tmp_path / name], Tally(), split="test")] == [
+            ("\"I didn't go.", 'Honestly!" said Tom.', "Day one", "It's cold, too.", "He ran.")
+        ]
+    with pytest.raises(InputError, match="none is dev"):
+        list(read_stories([tmp_path / "all.jsonl"], Tally(), split="dev"))
+    with pytest.raises(InputError, match=r"such as test\.wp_target"):
+        list(read_stories([tmp_path], Tally()))

@@ -18,7 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parse_arguments(argv)
         from . import commands, graph_commands
 
-        (getattr(commands, arguments.command, None) or getattr(graph_commands, arguments.command))(arguments)
+        name = {"continue": "continue_story", "eval": "evaluate"}.get(arguments.command, arguments.command)
+        (getattr(commands, name, None) or getattr(graph_commands, name))(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

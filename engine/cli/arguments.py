@@ -3,12 +3,13 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from kg_loader.errors import InputError
 
+from ..data import table
 from ..realizing.models import DEFAULT
-from ..request import DRAFTS, MAX_KEYWORDS
+from ..request import DRAFTS, MAX_KEYWORDS, MAX_SENTENCE, STRATEGIES
 from ..training.settings import Settings
 from .graph_arguments import add_graph_commands
 
@@ -22,30 +23,59 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     """Return the command line's values. Keywords may stand before, between and after the options."""
     parser = _Parser(prog="talegraph", description="Stories from keywords, with every fact traced to an edge.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    printers = [*_add_stories(commands), _add_load(commands), _add_train(commands), _add_eval(commands)]
+    printers.append(commands.add_parser("status", help="show the store, the sources, the models and the device"))
+    for printer in (*printers, *add_graph_commands(commands)):
+        printer.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+    arguments, rest = parser.parse_known_args(argv)
+    listed = next((name for name in ("keywords", "words", "paths") if name in arguments), None)
+    if rest and (not listed or any(word.startswith("-") for word in rest)):
+        commands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(rest)}")
+    if listed:
+        getattr(arguments, listed).extend(map(Path if listed == "paths" else str, rest))
+    return arguments
+
+
+def _add_stories(commands: Any) -> list[argparse.ArgumentParser]:
     tell = commands.add_parser("tell", help="write a story from keywords")
     plan = commands.add_parser("plan", help="show the triples for some keywords, and their edges")
-    load = commands.add_parser("load", help="add a source to the graph, or replace it")
-    train = commands.add_parser("train", help="train an adapter on stories; run it again to resume")
-    status = commands.add_parser("status", help="show the store, the sources, the model and the device")
-
+    go_on = commands.add_parser("continue", help="write a story from its first sentence")
     for each in (tell, plan):
         each.add_argument("keywords", nargs="*", metavar="KEYWORD", help=f"1 to {MAX_KEYWORDS}; put a phrase in quotes")
         each.add_argument(
-            "--seed", type=int, metavar="S", help="the same seed gives the same result (default: a new one)"
-        )
-        each.add_argument(
             "--triple", action="append", default=[], metavar="S,V,O", help="a fact of your own; may be repeated"
         )
-        each.add_argument("--allow-explicit", action="store_true", help="lift the block on slurs and sexual content")
-    tell.add_argument("-n", type=int, default=1, help="how many stories, with seeds counting up")
+    go_on.add_argument("words", nargs="+", metavar="SENTENCE", help=f"up to {MAX_SENTENCE} characters, kept as typed")
+    go_on.add_argument(
+        "--strategy",
+        type=str.lower,
+        choices=STRATEGIES,
+        default="story",
+        help="one schema for the whole plot (the default), for each event, or for each two",
+    )
+    go_on.add_argument(
+        "--event", action="append", default=[], metavar="[N=]TEXT", help="fix the next event, or that of sentence N"
+    )
+    for each in (tell, plan, go_on):
+        each.add_argument(
+            "--seed", type=int, metavar="S", help="the same seed gives the same result (default: a new one)"
+        )
+        _add_explicit(each)
+    for each in (tell, go_on):
+        each.add_argument("-n", type=int, default=1, help="how many stories, with seeds counting up")
+        _add_models(each, plots=each is go_on)
     tell.add_argument("--explain", action="store_true", help="show each triple, its edges and its sentence")
     plan.add_argument("--explain", action="store_true", help="add a link that opens the edges in Neo4j Browser")
-    tell.add_argument("--model", default=DEFAULT, help="%(default)s, or a folder that `train` made")
-    tell.add_argument(
-        "--drafts", type=int, default=DRAFTS, metavar="N", help="candidates for each sentence (default: %(default)s)"
-    )
+    go_on.add_argument("--explain", action="store_true", help="show the event, the schema with its edges, and the plot")
+    return [tell, plan, go_on]
 
-    load.add_argument("source", type=str.lower, metavar="SOURCE", help="conceptnet, wordnet, dbpedia, stories or edges")
+
+def _add_load(commands: Any) -> argparse.ArgumentParser:
+    load: argparse.ArgumentParser = commands.add_parser("load", help="add a source to the graph, or replace it")
+    load.add_argument(
+        "source", type=str.lower, metavar="SOURCE", help="conceptnet, wordnet, dbpedia, atomic, stories or edges"
+    )
     load.add_argument("--name", help="what to call the source that edges become")
     load.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="without one, the official file is downloaded"
@@ -53,29 +83,72 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     load.add_argument(
         "--min-stories", type=int, default=1, metavar="N", help="keep the events that N stories tell (default: 1)"
     )
+    return load
 
-    train.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="CSV or JSONL files of stories")
-    train.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: adapters/own in the home folder")
+
+def _add_train(commands: Any) -> argparse.ArgumentParser:
+    train: argparse.ArgumentParser = commands.add_parser("train", help="train an adapter; run it again to resume")
+    train.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files of stories")
+    train.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: under adapters in the home folder")
     train.add_argument("--dev", type=Path, metavar="PATH", help="other stories, to report the perplexity on")
     train.add_argument("--limit", type=int, metavar="N", help="learn from N stories, titled ones first (default: all)")
-    for name in ("base", "epochs", "batch_size", "learning_rate", "rank", "seed"):
+    train.add_argument("--plotter", action="store_true", help="train the model that writes plots for `continue`")
+    train.add_argument("--base", default="", help="a name or a folder (default: GPT-2 medium, or BART base)")
+    for name in ("epochs", "batch_size", "learning_rate", "rank", "seed"):
         default = getattr(Settings, name)
         train.add_argument(
             f"--{name.replace('_', '-')}", type=type(default), default=default, help="default: %(default)s"
         )
+    _add_device(train)
+    return train
 
-    for each in (tell, train):
-        each.add_argument(
-            "--device", choices=["auto", "cpu", "cuda"], default="auto", help="default: CUDA if there is a GPU"
-        )
-    for printer in (tell, plan, load, train, status, *add_graph_commands(commands)):
-        printer.add_argument("--json", action="store_true", help="print one JSON object a line")
 
-    arguments, rest = parser.parse_known_args(argv)
-    if rest and (not {"keywords", "paths"} & vars(arguments).keys() or any(word.startswith("-") for word in rest)):
-        commands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(rest)}")
-    if "keywords" in arguments:
-        arguments.keywords += rest
-    elif rest:
-        arguments.paths += map(Path, rest)
-    return arguments
+def _add_eval(commands: Any) -> argparse.ArgumentParser:
+    measure: argparse.ArgumentParser = commands.add_parser("eval", help="score stories, ours or anyone's")
+    measure.add_argument("references", type=Path, metavar="STORIES", help="they are scored, and the rest against them")
+    measure.add_argument(
+        "--system",
+        action="extend",
+        nargs="+",
+        default=[],
+        type=str.lower,
+        metavar="NAME",
+        help=f"write our own stories too: all, or some of {', '.join(table('systems'))}",
+    )
+    measure.add_argument(
+        "--against",
+        action="extend",
+        nargs="+",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="files or folders of other stories with the same first sentences",
+    )
+    measure.add_argument("-o", "--output", type=Path, default="scores", metavar="FOLDER", help="default: %(default)s")
+    measure.add_argument("--limit", type=int, metavar="N", help="score N stories, drawn at random (default: all)")
+    measure.add_argument("--seed", type=int, default=0, metavar="S", help="for our stories (default: %(default)s)")
+    measure.add_argument("--overwrite", action="store_true", help="write our stories anew")
+    _add_models(measure, plots=True)
+    _add_explicit(measure)
+    return measure
+
+
+def _add_models(parser: argparse.ArgumentParser, plots: bool) -> None:
+    parser.add_argument("--model", default=DEFAULT, help="%(default)s, or a folder that `train` made")
+    parser.add_argument(
+        "--drafts", type=int, default=DRAFTS, metavar="N", help="candidates for each sentence (default: %(default)s)"
+    )
+    if plots:
+        parser.add_argument("--plotter", metavar="FOLDER", help="a folder that `train --plotter` made")
+        parser.add_argument("--comet", metavar="NAME", help="a COMET-ATOMIC 2020 checkpoint that adds to the schema")
+    _add_device(parser)
+
+
+def _add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--device", choices=["auto", "cpu", "cuda"], default="auto", help="default: CUDA if there is a GPU"
+    )
+
+
+def _add_explicit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--allow-explicit", action="store_true", help="lift the block on slurs and sexual content")

@@ -4,41 +4,42 @@ import dataclasses
 import sys
 import textwrap
 from argparse import Namespace
+from collections.abc import Callable
 
 from kg_loader.errors import InputError
 from kg_loader.home import find_home
 
 from ..planning.plan import Plan
 from ..request import check_seed
+from ..story import Story
 from ..storyteller import Storyteller
 from ..training.settings import Settings
 from .output import show, with_link
 
 
 def tell(arguments: Namespace) -> None:
-    if arguments.n < 1:
-        raise InputError(f"-n is {arguments.n}: ask for 1 story or more")
-    first = check_seed(arguments.seed)
-    check_seed(first + arguments.n - 1)
-    options = {name: getattr(arguments, name) for name in ("model", "drafts", "device", "allow_explicit")}
-    with Storyteller(**options) as teller:
-        for seed in range(first, first + arguments.n):
-            story = teller.tell(arguments.keywords, seed=seed, triples=arguments.triple)
-            text = (
-                textwrap.fill(story.text, 88, break_long_words=False, break_on_hyphens=False)
-                if sys.stdout.isatty()
-                else story.text
-            )
-            blocks, values = [story.title, text], story.to_dict()
-            if arguments.explain and story.triples:
-                values["link"] = teller.link(story)
-                blocks.append(with_link(story.explain(), values["link"]))
-            show(arguments, values, "\n" * (seed > first) + "\n\n".join(blocks))
-            _note(story, with_notes=seed == first, with_seed=arguments.seed is None and not arguments.json)
+    with _teller(arguments) as teller:
+        _show_stories(
+            arguments, teller, lambda seed: teller.tell(arguments.keywords, seed=seed, triples=arguments.triple)
+        )
+
+
+def continue_story(arguments: Namespace) -> None:
+    sentence, options = " ".join(arguments.words), {"strategy": arguments.strategy, "events": arguments.event}
+    with _teller(arguments) as teller:
+        _show_stories(arguments, teller, lambda seed: teller.continue_story(sentence, seed=seed, **options))
+
+
+def evaluate(arguments: Namespace) -> None:
+    options = {name: getattr(arguments, name) for name in ("against", "limit", "seed", "overwrite")}
+    with _teller(arguments) as teller:
+        report = teller.evaluate(arguments.references, arguments.output, systems=arguments.system, **options)
+    show(arguments, report.to_dict(), report.table())
+    print(f"The table, the JSON and the plot are in {arguments.output}", file=sys.stderr)
 
 
 def plan(arguments: Namespace) -> None:
-    with Storyteller(allow_explicit=arguments.allow_explicit) as teller:
+    with _teller(arguments) as teller:
         planned = teller.plan(arguments.keywords, seed=arguments.seed, triples=arguments.triple)
     link = {"link": teller.link(planned)} if arguments.explain else {}
     show(arguments, planned.to_dict() | link, with_link(planned.explain(), link.get("link")))
@@ -57,14 +58,13 @@ def load(arguments: Namespace) -> None:
 
 def train(arguments: Namespace) -> None:
     settings = Settings(**{field.name: getattr(arguments, field.name) for field in dataclasses.fields(Settings)})
-    output = arguments.output or find_home() / "adapters" / "own"
+    output = arguments.output or find_home() / "adapters" / ("own-plotter" if settings.plotter else "own")
     from ..training.run import train as run
 
     record = run(arguments.paths, output, settings, arguments.dev, arguments.device)
     quality = f" Dev perplexity {record['dev_perplexity']}." if "dev_perplexity" in record else ""
-    summary = (
-        f"Trained on {record['stories']:,} stories.{quality} Use it with: talegraph tell --model {output} KEYWORD…"
-    )
+    use = f"continue --plotter {output} SENTENCE" if settings.plotter else f"tell --model {output} KEYWORD…"
+    summary = f"Trained on {record['stories']:,} stories.{quality} Use it with: talegraph {use}"
     show(arguments, record | {"output": str(output)}, summary)
 
 
@@ -85,6 +85,31 @@ def status(arguments: Namespace) -> None:
         where = "downloaded" if model["downloaded"] else "downloaded on first use"
         lines.append(f"Model   {model['name']}: {model['base']}, {where}")
     show(arguments, state, "\n".join([*lines, f"Device  {state['device']}"]))
+
+
+def _teller(arguments: Namespace) -> Storyteller:
+    names = ("model", "plotter", "comet", "drafts", "device", "allow_explicit")
+    return Storyteller(**{name: value for name, value in vars(arguments).items() if name in names})
+
+
+def _show_stories(arguments: Namespace, teller: Storyteller, write: Callable[[int], Story]) -> None:
+    if arguments.n < 1:
+        raise InputError(f"-n is {arguments.n}: ask for 1 story or more")
+    first = check_seed(arguments.seed)
+    check_seed(first + arguments.n - 1)
+    for seed in range(first, first + arguments.n):
+        story = write(seed)
+        text = (
+            textwrap.fill(story.text, 88, break_long_words=False, break_on_hyphens=False)
+            if sys.stdout.isatty()
+            else story.text
+        )
+        blocks, values = [story.title, text], story.to_dict()
+        if arguments.explain and story.explain():
+            values["link"] = teller.link(story)
+            blocks.append(with_link(story.explain(), values["link"]))
+        show(arguments, values, "\n" * (seed > first) + "\n\n".join(blocks))
+        _note(story, with_notes=seed == first, with_seed=arguments.seed is None and not arguments.json)
 
 
 def _note(result: Plan, with_notes: bool, with_seed: bool) -> None:

@@ -4,9 +4,9 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from kg_loader.atomic import creating
 from kg_loader.curation.entry import Entry
 from kg_loader.drawing import draw
+from kg_loader.durable import creating
 from kg_loader.errors import InputError
 from kg_loader.home import find_home
 

@@ -7,6 +7,8 @@ from typing import Any
 
 FOLDER = Path(__file__).parent
 STARTER_GRAPH = FOLDER / "starter-graph"
+PHRASES = FOLDER / "phrases.npz"
+PLOTTER = FOLDER / "bart-adapter"
 LEXICON = FOLDER / "lexicon.npz"
 
 

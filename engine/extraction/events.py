@@ -20,6 +20,11 @@ def extract_event(sentence: Doc) -> str | None:
     return f"{'not ' if children(root, {'neg'}) else ''}{verb} {words}".strip()
 
 
+def opening_event(sentence: Doc) -> str:
+    """Return the event of a first sentence. One with no verb stands for itself: "a cold night" for "A cold night."."""
+    return extract_event(sentence) or " ".join(word.lower_ for word in sentence if not word.is_punct)
+
+
 def _end(head: Token) -> Token:
     """Return the last word of the event: the nearest thing to an object that the verb has."""
     for deps in (OBJECTS | PREDICATES | {"pobj"}, {"xcomp"}, {"prep", "agent", "pcomp"}, {"ccomp"}, {"prt", "advmod"}):

@@ -1,5 +1,6 @@
 """The words of a story that someone might have asked for."""
 
+import random
 from collections.abc import Sequence
 
 from spacy.tokens import Doc
@@ -20,3 +21,9 @@ def content_words(sentences: Sequence[Doc], names: bool = False) -> dict[str, in
             elif word.pos_ in {"VERB", "ADJ"} and word.lemma_.lower() not in word_list("grammar", "implicative_verbs"):
                 found.setdefault(word.lemma_.lower(), index)
     return found
+
+
+def draw_keywords(sentences: Sequence[Doc], rng: random.Random, names: bool = False) -> list[str]:
+    """Return three to five of the story's words, as someone might ask for it."""
+    words = sorted(content_words(sentences, names))
+    return rng.sample(words, min(rng.randint(3, 5), len(words)))

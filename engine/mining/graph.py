@@ -22,7 +22,7 @@ from ..triple import SOMEONE, Triple
 
 def read_story_graph(paths: Sequence[Path], tables: Tables, home: Path, min_stories: int) -> None:
     """Add the events that `min_stories` or more of the files' stories attest."""
-    stories = [story.sentences for story in read_stories(paths, tables.tally)]
+    stories = [story.sentences for story in read_stories(paths, tables.tally, split="train")]
     parsed = tqdm(parse(load_parser(home), stories), "Parsing", len(stories), unit="story", delay=1)
     if not mine_graph(parsed, tables, min_stories):
         raise InputError(f"no event is told in {min_stories} or more of these stories: give more stories, in English")
@@ -55,6 +55,12 @@ def mine_graph(stories: Iterable[Sequence[Doc]], tables: Tables, min_stories: in
         if count >= min_stories and ids[first] != ids[second]:
             tables.add_edge(Edge(ids[first], "IsBefore", ids[second], count))
     return len(ids)
+
+
+def event_nodes(story: Sequence[Doc]) -> set[str]:
+    """Return the ids of the events whose chains the story adds to."""
+    triples = filter(None, map(_generalise, extract_statements(story)))
+    return {event_id(triple.subject, triple.verb, triple.object) for triple in triples}
 
 
 def _generalise(statement: Statement) -> Triple | None:

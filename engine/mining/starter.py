@@ -1,4 +1,4 @@
-"""Rebuilds the starter graph and lexicon that the package ships: `python -m talegraph.mining.starter STORIES`."""
+"""Rebuilds the shipped starter graph, lexicon and phrases: `python -m talegraph.mining.starter STORIES`."""
 
 import sys
 from collections.abc import Sequence
@@ -12,14 +12,15 @@ from kg_loader.library import write_source
 from kg_loader.tables import Tables
 
 from ..corpus.files import read_stories
-from ..data import LEXICON, STARTER_GRAPH
+from ..data import LEXICON, PHRASES, STARTER_GRAPH
 from ..extraction.parser import load_parser, parse
 from .graph import mine_graph
 from .lexicon import MIN_STORIES, mine_lexicon
+from .phrases import mine_phrases
 
 
 def rebuild(paths: Sequence[Path]) -> None:
-    """Mine both from the story files, keeping only what two or more stories attest."""
+    """Mine them from the story files, keeping only what two or more stories attest."""
     tables = Tables("stories")
     stories = [story.sentences for story in read_stories(paths, tables.tally)]
     parsed: list[list[Doc]] = []
@@ -30,6 +31,7 @@ def rebuild(paths: Sequence[Path]) -> None:
     mine_graph(parsed, tables, MIN_STORIES)
     print(write_source(STARTER_GRAPH, tables, paths).record())
     mine_lexicon(parsed, LEXICON)
+    mine_phrases(map(" ".join, stories), PHRASES)
 
 
 if __name__ == "__main__":

@@ -15,3 +15,4 @@ class Brief:
     triples: tuple[Triple, ...] = ()
     first_sentence: str = ""
     plot: tuple[str, ...] = ()
+    fixed: frozenset[str] = frozenset()  # the plot's events that the user chose

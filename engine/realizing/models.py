@@ -3,7 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from .card import read_card
+from ..decoding.card import base_of
 from .gpt2 import GPT2
 from .realizer import Realizer
 
@@ -16,4 +16,4 @@ def find_realizer(model: str | Path) -> Realizer:
     if isinstance(model, str) and model in SHIPPED:
         return SHIPPED[model]
     folder = Path(model).expanduser()
-    return dataclasses.replace(GPT2, name=folder.absolute().name, base=read_card(folder)["base"], adapter=folder)
+    return dataclasses.replace(GPT2, name=folder.absolute().name, base=base_of(folder, plotter=False), adapter=folder)

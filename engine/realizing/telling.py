@@ -1,4 +1,4 @@
-"""Which sentence of a story tells a triple."""
+"""Whether a story tells its triples and events."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..data import word_list
 from ..triple import Triple
 from ..words.beings import gender_of, kind_of
-from ..words.lexicon import tokens
+from ..words.lexicon import tokens, whole_words
 from ..words.mentions import mentions
 
 NEGATION = re.compile(r"\b(not|never|no|cannot)\b|n['’]t\b", re.IGNORECASE)
@@ -34,6 +34,24 @@ def find_sentence(triple: Triple, sentences: Sequence[str]) -> int | None:
             if same_negation and _has_subject(triple.subject, words[:at_verb], sentences[:index]):
                 return index
     return None
+
+
+def event_words(event: str) -> tuple[str, ...]:
+    """Return the words that a sentence needs in order to tell an event, but for a negation."""
+    words = (word.removesuffix("'s") for word in whole_words(event) if not NEGATION.search(word))
+    return tuple(dict.fromkeys(word for word in words if word.lower() not in word_list("grammar", "function_words")))
+
+
+def keeps_negation(event: str, sentence: str) -> bool:
+    """Return whether the clause that has most of the event's words is negated just if the event is."""
+    clause = max(CLAUSE_END.split(sentence), key=lambda part: sum(mentions(part, word) for word in event_words(event)))
+    return bool(NEGATION.search(clause)) == bool(NEGATION.search(event))
+
+
+def event_told(event: str, sentence: str) -> float:
+    """Return the share of the event's words that the sentence has, or 0 if it says the opposite."""
+    found = [mentions(sentence, word) for word in event_words(event)] or [True]
+    return sum(found) / len(found) * keeps_negation(event, sentence)
 
 
 def _has_subject(subject: str, words: list[str], earlier: Sequence[str]) -> bool:

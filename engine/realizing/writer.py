@@ -9,20 +9,26 @@ from typing import TypeVar
 import torch
 from torch import Tensor
 
-from kg_loader.errors import InputError, TalegraphError
+from kg_loader.errors import InputError, StoryError
 
+from ..decoding.decoder import Decoder
+from ..decoding.forcing import Forcing
+from ..decoding.sampling import Line, Sampler
+from ..decoding.tree import Branch, Job, Tree
+from ..decoding.vocabulary import Vocabulary
+from ..decoding.weights import load_tuned
 from ..words.blocklist import Blocklist
+from . import ranking
 from .brief import SENTENCES, Brief
-from .forcing import Forcing
 from .ranking import Draft, may_be_missing, rank
 from .realizer import Realizer
-from .rows import Rows
-from .sampling import sample_lines
+from .rereading import Rereading
 from .shape import Shape, title_case
-from .vocabulary import Vocabulary
-from .weights import load_realizer, start_token
+from .steering import Steering
+from .telling import NEGATION, event_words, keeps_negation
 
-KEPT = 3  # drafts that go on after each sentence
+KEPT = 3  # drafts that go on after each sentence; a plot leaves so little choice that one does
+REREAD = 4  # of the best candidates for a plot's sentence
 WAITED_FOR = 0.75  # the share of the candidates; the longest are seldom the best
 TRIES = 8  # for one sentence; each after the first forces whatever keywords are due
 UNAIDED = 2  # keywords due in one sentence; the model seldom fits in more by itself, so those are forced at once
@@ -33,9 +39,10 @@ SENTENCE_TOKENS = 24
 TITLE_TOKENS = 8
 CUE_TOKENS = 48
 PLAN_TOKENS = 120
-KEYWORD_TOKENS = 300
+KEYWORD_TOKENS = 300  # and as many for a first sentence
 
 Item = TypeVar("Item")
+_Candidate = tuple[float, Branch, Draft]  # the first is minus its rank
 
 
 @dataclass(frozen=True)
@@ -52,12 +59,10 @@ class Writer:
 
     def __init__(self, realizer: Realizer, device: torch.device) -> None:
         self.prompt = realizer.prompt
-        self.model, tokenizer = load_realizer(realizer, device)
-        self.vocabulary = Vocabulary(tokenizer, self.model.config.vocab_size)
-        self.start = start_token(tokenizer)
+        self.decoder = Decoder(*load_tuned(realizer.base, realizer.adapter, device))
+        self.vocabulary = Vocabulary(self.decoder.tokenizer, self.decoder.model.config.vocab_size)
 
-    @torch.inference_mode()
-    def write(self, brief: Brief, seed: int, drafts: int, blocklist: Blocklist) -> Writing:
+    def write(self, brief: Brief, seed: int, drafts: int, blocklist: Blocklist) -> Job[Writing]:
         """Return a story with every keyword, choosing each sentence from `drafts` candidates."""
         return _Search(self, brief, seed, drafts, blocklist).run()
 
@@ -66,68 +71,94 @@ class _Search:
     def __init__(self, writer: Writer, brief: Brief, seed: int, width: int, blocklist: Blocklist) -> None:
         self.prompt, self.vocabulary = writer.prompt, writer.vocabulary
         self.brief, self.width = brief, width
-        self.shape = Shape(brief.keywords, self.prompt.markers, blocklist)
-        self.generator = torch.Generator().manual_seed(seed)
-        if (length := len(self.vocabulary.encode(" ".join(brief.keywords)))) > KEYWORD_TOKENS:
-            raise InputError(f"the keywords are {length} tokens long: shorten them to {KEYWORD_TOKENS}")
+        self.shape = Shape([*brief.keywords, *brief.fixed], self.prompt.markers, blocklist)
+        self.sampler = Sampler(self.vocabulary, torch.Generator().manual_seed(seed))
+        if (length := len(self.vocabulary.encode(" ".join([*brief.keywords, *brief.fixed])))) > KEYWORD_TOKENS:
+            what = "events" if brief.fixed else "keywords"
+            raise InputError(f"the {what} are {length} tokens long: shorten them to {KEYWORD_TOKENS}")
         shown = dataclasses.replace(brief, triples=tuple(self._within(brief.triples, PLAN_TOKENS)))
-        opening = self.prompt.opening(shown)
-        self.drafts, self.rows = [Draft(brief.keywords)], Rows(writer.model)  # one row for each draft
+        self.tree = Tree(writer.decoder.read)
+        self.drafts, self.branches = [Draft(brief.keywords)], list[Branch]([()])  # one branch for each draft
+        self.unread = writer.decoder.start + self.vocabulary.encode(self.prompt.opening(shown))  # by every branch
+        self.rereading: Rereading | None = None
         if brief.first_sentence:
             self.drafts = [self.drafts[0].extended(brief.first_sentence, 0)]
-            opening += f"{self.prompt.sentence_cue(0, brief.keywords)} {brief.first_sentence}\n"
-        self.unread = [writer.start, *self.vocabulary.encode(opening)]  # every row is still to read these
+            given = self.vocabulary.encode(f"{self.prompt.sentence_cue(0, brief.keywords)} {brief.first_sentence}")
+            given[KEYWORD_TOKENS:] = [self.vocabulary.end]
+            self.unread += given
+            if brief.plot:
+                plain = writer.decoder.start + self.vocabulary.encode(self.prompt.opening(Brief())) + given
+                self.rereading = Rereading(Tree(writer.decoder.read), self.vocabulary, plain)
 
-    def run(self) -> Writing:
+    def run(self) -> Job[Writing]:
         for index in range(len(self.drafts[0].sentences), SENTENCES):
-            self._add_sentence(index)
-        return Writing(self._title(), self.drafts[0].sentences, self.drafts[0].forced)
+            yield from self._add_sentence(index)
+        return Writing((yield from self._title()), self.drafts[0].sentences, self.drafts[0].forced)
 
     def _within(self, items: Sequence[Item], budget: int) -> list[Item]:
         """Return the first items that fit so many tokens."""
         totals = itertools.accumulate(len(self.vocabulary.encode(f" {item},")) for item in items)
         return [item for item, total in zip(items, totals, strict=True) if total <= budget]
 
-    def _cue(self, cues: list[str]) -> Tensor:
-        scores = self.rows.feed([self.unread + self.vocabulary.encode(cue) for cue in cues])
-        self.unread = [self.vocabulary.newline]
-        return scores
+    def _cue(self, cues: list[str]) -> Job[tuple[list[Branch], Tensor]]:
+        chunks = [self.unread + self.vocabulary.encode(cue) for cue in cues]
+        self.unread = [self.vocabulary.end]
+        return self.tree.feed(self.branches, chunks)
 
-    def _add_sentence(self, index: int) -> None:
-        dues = [self.brief.plot[index - 1 : index] or draft.missing for draft in self.drafts]
-        scores = self._cue([self.prompt.sentence_cue(index, self._within(due, CUE_TOKENS)) for due in dues])
-        if not any(self._attempt(attempt, index, scores) for attempt in range(TRIES)):
-            raise TalegraphError(f"the model wrote no acceptable sentence in {TRIES} tries: try another seed")
+    def _add_sentence(self, index: int) -> Job[None]:
+        event = self.brief.plot[index - 1 : index]
+        owed = next(iter(self.brief.fixed.intersection(event)), "")  # the user's own event is owed, as a keyword is
+        dues = [self._within(event or draft.missing, CUE_TOKENS) for draft in self.drafts]
+        start = yield from self._cue([self.prompt.sentence_cue(index, due) for due in dues])
+        for attempt in range(TRIES):
+            if owed:
+                words = ("not",) * bool(attempt and NEGATION.search(owed)) + event_words(owed)
+                self.drafts = [dataclasses.replace(draft, missing=words) for draft in self.drafts]
+            if (yield from self._attempt(attempt, index, start, owed)):
+                return
+        raise StoryError(f"the model wrote no acceptable sentence in {TRIES} tries: try another seed")
 
-    def _attempt(self, attempt: int, index: int, scores: Tensor) -> bool:
+    def _attempt(self, attempt: int, index: int, start: tuple[list[Branch], Tensor], owed: str) -> Job[bool]:
         """Sample candidates for a sentence, and keep the best if any is acceptable."""
         allowed = may_be_missing(self.brief, index + 1)
         parents = [row % len(self.drafts) for row in range(max(self.width, RETRY_WIDTH) if attempt else self.width)]
         missing = [self.drafts[parent].missing for parent in parents]
+        unaided = 0 if attempt else len(missing[0]) if owed else UNAIDED
         forcings = []
-        if min(map(len, missing)) - allowed > (0 if attempt else UNAIDED):
+        if min(map(len, missing)) - allowed > unaided:
             forcings = [Forcing(keywords, len(keywords) - allowed, self.vocabulary) for keywords in missing]
-        longest = max((forcing.longest for forcing in forcings), default=SENTENCE_TOKENS)
-        rows = self.rows.fork(parents)
-        grown: dict[tuple[str, ...], tuple[float, int, Draft]] = {}
-        lines = sample_lines(rows, scores[parents], self.vocabulary, self.generator, longest, forcings)
-        for count, line in enumerate(lines, 1):
-            parent = self.drafts[parents[line.row]]
+        longest = max((forcing.longest for forcing in forcings), default=SENTENCE_TOKENS * (1 + bool(attempt)))
+        grown: dict[tuple[str, ...], _Candidate] = {}
+        ended = itertools.count(1)
+
+        def consider(line: Line) -> bool:
+            parent = self.drafts[line.parent]
             draft = parent.extended(line.text, line.likelihood, bool(forcings))
-            if (
-                len(draft.missing) <= allowed
-                and line.text not in parent.sentences
-                and self.shape.is_sentence(line.text)
-            ):
-                grown.setdefault(draft.sentences, (-rank(draft, self.brief), line.row, draft))
-            if grown and count >= len(parents) * WAITED_FOR:
-                break
-        if best := sorted(grown.values())[: KEPT if index + 1 < SENTENCES else 1]:
-            self.drafts, self.rows = [draft for _, _, draft in best], rows.fork([row for _, row, _ in best])
+            is_in_time = len(draft.missing) <= allowed and (not owed or keeps_negation(owed, line.text))
+            if is_in_time and line.text not in parent.sentences and self.shape.is_sentence(line.text):
+                grown.setdefault(draft.sentences, (-rank(draft, self.brief), line.branch, draft))
+            return next(ended) >= len(parents) * (1 if self.brief.first_sentence else WAITED_FOR) and bool(grown)
+
+        sampler = self.sampler
+        if self.brief.first_sentence and self.width > 1:
+            sampler = dataclasses.replace(sampler, penalties=Steering(self.drafts[0].sentences, self.vocabulary))
+        yield from sampler.lines(self.tree, start, parents, longest, forcings, consider)
+        best = sorted(grown.values())
+        if self.rereading and best and self.width > 1:
+            best = yield from self._reread(self.rereading, index, best[:REREAD])
+        if best := best[: 1 if self.brief.first_sentence or index + 1 == SENTENCES else KEPT]:
+            self.drafts, self.branches = [draft for *_, draft in best], self.tree.prune([each for _, each, _ in best])
         return bool(best)
 
-    def _title(self) -> str:
-        scores, copies = self._cue([self.prompt.title_cue()]), [0] * TITLES
-        lines = sample_lines(self.rows.fork(copies), scores[copies], self.vocabulary, self.generator, TITLE_TOKENS)
+    def _reread(self, rereading: Rereading, index: int, best: list[_Candidate]) -> Job[list[_Candidate]]:
+        sentences = [draft.sentences[-1] for *_, draft in best]
+        likelihoods = yield from rereading.likelihoods(self.prompt.sentence_cue(index, ()), sentences)
+        chosen = min(range(len(best)), key=lambda at: best[at][0] - ranking.REREAD * likelihoods[at])
+        rereading.keep(chosen)
+        return [best[chosen]]
+
+    def _title(self) -> Job[str]:
+        start = yield from self._cue([self.prompt.title_cue()])
+        lines = yield from self.sampler.lines(self.tree, start, [0] * TITLES, TITLE_TOKENS)
         titles = sorted((line.likelihood, line.text.rstrip(".")) for line in lines if self.shape.is_title(line.text))
         return title_case(titles[-1][1] if titles else (self.brief.keywords or ("A Story",))[0])

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
@@ -18,7 +19,10 @@ from ..words.mentions import mentions
 MIX = {"partial": 0.55, "complete": 0.13, "keywords": 0.16, "plot": 0.16}
 KEYWORD_COUNTS = {1: 3, 2: 10, 3: 25, 4: 35, 5: 17, 6: 6, 8: 3, 12: 1}
 
-Example = list[tuple[str, bool]]  # pieces of text, and whether the model learns to write each
+
+class Example(NamedTuple):
+    parts: list[tuple[str, bool]]  # pieces of text, and whether the model learns to write each
+    source: str = ""  # what an encoder reads
 
 
 def make_example(story: WrittenStory, parsed: Sequence[Doc], prompt: PromptFormat, rng: random.Random) -> Example:
@@ -41,7 +45,7 @@ def make_example(story: WrittenStory, parsed: Sequence[Doc], prompt: PromptForma
         example += [(prompt.sentence_cue(index, due), False), (f" {sentence}\n", not given)]
     if story.title:
         example += [(prompt.title_cue(), False), (f" {story.title}\n", True)]
-    return example
+    return Example(example)
 
 
 def _draw_keywords(parsed: Sequence[Doc], rng: random.Random) -> dict[str, int]:

@@ -1,8 +1,6 @@
 """LoRA training that can be killed and resumed."""
 
-import ctypes
 import math
-import platform
 import sys
 import time
 import warnings
@@ -15,9 +13,10 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from kg_loader.atomic import replacing
+from kg_loader.durable import replacing
 
-from ..realizing import int8
+from ..decoding import int8
+from ..decoding.memory import keep_freed_memory
 from .batches import IGNORED, Batch
 from .settings import Settings
 
@@ -29,9 +28,8 @@ DECAY_SHARE = 0.4  # of the run, at its end, over which the rate falls to nothin
 def add_adapter(model: Any, settings: Settings) -> Any:
     """Return the model with a new adapter on every linear layer of its body."""
     torch.manual_seed(settings.seed)
-    config = peft.LoraConfig(
-        r=settings.rank, lora_alpha=settings.rank, target_modules="all-linear", task_type="CAUSAL_LM"
-    )
+    task = "SEQ_2_SEQ_LM" if settings.plotter else "CAUSAL_LM"
+    config = peft.LoraConfig(r=settings.rank, lora_alpha=settings.rank, target_modules="all-linear", task_type=task)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "fan_in_fan_out")  # peft sets it rightly by itself
         adapted = peft.get_peft_model(model, config).eval()  # no dropout: a run rarely sees a story twice
@@ -44,7 +42,7 @@ def fit(adapted: Any, batches: Sequence[Batch], settings: Settings, checkpoint: 
     """Take one step for each batch that the checkpoint has not seen."""
     weights = {name: weight for name, weight in adapted.named_parameters() if weight.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    _keep_freed_memory()
+    keep_freed_memory()
     done = 0
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location="cpu", weights_only=True)
@@ -85,14 +83,6 @@ def perplexity(adapted: Any, batches: Sequence[Batch]) -> float:
         return math.exp(torch.cat([head.losses(batch) for batch in batches]).mean().item())
 
 
-def _keep_freed_memory() -> None:
-    """Stop glibc from handing each step's tensors back to the system, only to fault them in again."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
-        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
-
-
 class _Head:
     """The output layer, applied only where there is something to learn."""
 
@@ -105,6 +95,9 @@ class _Head:
     def losses(self, batch: Batch) -> Tensor:
         tokens, targets = batch.tokens.to(self.weight.device), batch.targets.to(self.weight.device)
         learnt = targets != IGNORED
-        hidden = self.body(tokens, use_cache=False).last_hidden_state[learnt]  # (learnt tokens, width)
+        inputs = {"input_ids": tokens}
+        if (sources := batch.sources.to(tokens.device)).numel():
+            inputs = {"input_ids": sources.clamp_min(0), "attention_mask": sources >= 0, "decoder_input_ids": tokens}
+        hidden = self.body(**inputs, use_cache=False).last_hidden_state[learnt]  # (learnt tokens, width)
         wanted = targets[learnt] if self.vocabulary is None else torch.searchsorted(self.vocabulary, targets[learnt])
         return torch.nn.functional.cross_entropy((hidden @ self.weight.T).float(), wanted, reduction="none")

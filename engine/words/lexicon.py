@@ -24,8 +24,13 @@ def spelt_tokens(text: str) -> list[str]:
     return _TOKEN.findall(text.replace("’", "'"))
 
 
+def whole_words(text: str) -> list[str]:
+    """Return the words without the signs. "didn't" and "Tom's" are one each."""
+    return re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.replace("’", "'"))
+
+
 def tokens(text: str) -> list[str]:
-    """Return the same in lower case."""
+    """Return the words and signs in lower case."""
     return spelt_tokens(text.lower())
 
 

@@ -42,7 +42,7 @@ class Policy:
         request = " . ".join(texts)
         adult, minor = self._adult.find(request), self._minors.find(request)
         if adult and minor:
-            raise InputError(f"{adult!r} is a blocked word beside {minor!r}: choose other keywords")
+            raise InputError(f"{adult!r} is a blocked word beside {minor!r}: choose other words")
         if found := self._own.find(request):
             raise InputError(f"{found!r} is a blocked word: choose another, or change your {OWN_LIST}")
         if found := self._refused.find(request):
@@ -50,6 +50,12 @@ class Policy:
         # Unless the request is for something adult, its story may turn out to have a child in it.
         apart = self._minors if adult else self._adult
         return self._own | self._refused | self._unless_typed.allowing(texts) | apart
+
+
+def for_plot(blocklist: Blocklist, texts: Sequence[str]) -> Blocklist:
+    """Return what a schema and a plot must leave out: more than a story must, as they add turns unasked."""
+    romance = _listed("romance") if _listed("minors").find(" . ".join(texts)) else Blocklist()
+    return blocklist | (_listed("unasked") | romance).allowing(texts)
 
 
 def _listed(name: str) -> Blocklist:

@@ -7,18 +7,22 @@ from ..data import word_list
 _END = re.compile(r"""(\S*?)([.!?]+)(["”'’)]*)\s+(?=["“'‘(]?[^\W_])""")
 
 
-def split_sentences(text: str) -> list[str]:
-    """Return the sentences. "Mr. Smith", "3.5" and a stop inside quoted speech end none."""
+def split_sentences(text: str, in_speech: bool = False) -> list[str]:
+    """Return the sentences. "Mr. Smith" and "3.5" end none, nor does a stop in quotes unless `in_speech`."""
     sentences, start = [], 0
     for end in _END.finditer(text):
         sentence = text[start : end.end()].strip()
         after = text[end.end() :]
-        if not (
-            after[0].islower() or _has_open_quote(sentence) or (end[2] + end[3] == "." and _runs_on(end[1], after))
-        ):
+        is_quoted = not in_speech and _has_open_quote(sentence)
+        if not (after[0].islower() or is_quoted or (end[2] + end[3] == "." and _runs_on(end[1], after))):
             sentences.append(sentence)
             start = end.end()
     return [*sentences, rest] if (rest := text[start:].strip()) else sentences
+
+
+def closed(sentence: str) -> str:
+    """Return the sentence with a full stop, if it ends in no sign that closes one."""
+    return sentence if re.search(r"""[.!?…。！？:;,—–-]["”'’»)\]*]*$""", sentence) else f"{sentence}."  # noqa: RUF001
 
 
 def _runs_on(word: str, after: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..atomic import creating
+from ..durable import creating
 from ..errors import InputError
 from ..facts import check_weight
 from ..naming import find_edge, new_edge

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..atomic import replacing
+from ..durable import replacing
 
 if TYPE_CHECKING:
     import psutil

@@ -17,7 +17,7 @@ from string import Template
 import filelock
 import psutil
 
-from ..atomic import replacing
+from ..durable import replacing
 from ..errors import InputError, ServerError
 from . import java
 from .address import Address, own_address

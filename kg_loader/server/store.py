@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -26,14 +26,18 @@ class Neo4jStore:
             raise ServerError(f"Neo4j at {connection.address.uri} {state}: run `talegraph neo4j sync`")
         self._sources = {load.load: load.source for load in live}
         self.relations = {load.source: load.relations for load in live}
+        self.digests = {load.source: load.digest for load in live}
 
-    def run(self, name: str, calls: Sequence[Mapping[str, Any]], limit: int = 0) -> list[list[Step]]:
+    def run(
+        self, name: str, calls: Sequence[Mapping[str, Any]], limit: int = 0, sources: Collection[str] | None = None
+    ) -> list[list[Step]]:
+        loads = [load for load, each in self._sources.items() if sources is None or each in sources]
         found: list[list[Step]] = [[] for _ in calls]
         groups = defaultdict(list)
         for number, call in enumerate(calls):
             groups[_wrapped(name, tuple((key, tuple(call[key])) for key in TYPE_LISTS if key in call))].append(number)
         for query, numbers in groups.items():
-            parameters = {"calls": [calls[number] for number in numbers], "limit": limit, "loads": list(self._sources)}
+            parameters = {"calls": [calls[number] for number in numbers], "limit": limit, "loads": loads}
             for number, row in zip(numbers, self._connection.ask(query, parameters), strict=True):
                 found[number] = [self._step(cells) for cells in row["steps"] if _is_sound(cells)]
         return found

@@ -55,7 +55,7 @@ class Forcing:
             begun = (spelling for each in self._spellings.values() for spelling in each if spelling[0] == written[-1])
             self._queue = list(next(begun, [0])[1:])
         elif written[-1] == self._vocabulary.full_stop:
-            self._queue = [self._vocabulary.newline]
+            self._queue = [self._vocabulary.end]
         elif self._waited >= TAIL:
             self._queue = [self._vocabulary.full_stop]
 

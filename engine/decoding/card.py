@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from kg_loader.atomic import replacing
+from kg_loader.durable import replacing
 from kg_loader.errors import InputError
 
 FILE = "talegraph.json"
@@ -23,7 +23,16 @@ def read_card(folder: Path) -> dict[str, Any]:
     try:
         card: dict[str, Any] = json.loads((folder / FILE).read_text(encoding="utf-8"))
     except (OSError, ValueError) as error:
-        raise InputError(f"{folder} is not a model: give gpt2, or a folder that `talegraph train` finished") from error
+        raise InputError(f"{folder} is not a model: give a folder that `talegraph train` finished") from error
     if card.get("format") != FORMAT:
         raise InputError(f"{folder} has adapter format {card.get('format')}, not {FORMAT}: upgrade Talegraph")
     return card
+
+
+def base_of(folder: Path, plotter: bool) -> str:
+    """Return the base model of a realizer's or a plotter's adapter, and refuse the other kind."""
+    card = read_card(folder)
+    if card["training"].get("plotter", False) != plotter:
+        kind, option = ("stories", "--model") if plotter else ("plots", "--plotter")
+        raise InputError(f"{folder} was trained to write {kind}: give it as {option}")
+    return str(card["base"])

@@ -8,16 +8,17 @@ from torch import Tensor
 
 
 class Vocabulary:
-    """Each mask is true for the tokens of a kind."""
+    """Each mask is true for the tokens of a kind. `end` is the sign that ends a line."""
 
-    def __init__(self, tokenizer: Any, size: int) -> None:
+    def __init__(self, tokenizer: Any, size: int, end: str = "\n") -> None:
         self._tokenizer = tokenizer
         texts = tokenizer.backend_tokenizer.decode_batch([[token] for token in range(size)], skip_special_tokens=True)
-        self.newline = self.encode("\n")[-1]
+        self.texts: list[str] = texts
+        self.end = self.encode(end)[-1]
         self.full_stop = texts.index(".")
         # Special tokens decode to nothing.
         self.never = _mask(texts, r"^$|[\x00-\x1f\x7f]|\s$")
-        self.never[self.newline] = False
+        self.never[self.end] = False
         self.not_plain = ~_mask(texts, r"^(,|'s|'t| ?[A-Za-z]+)\Z")
         self.inside_word = _mask(texts, r"^\w")
 

@@ -1,0 +1,151 @@
+"""The way from a request to a story, as jobs that can run side by side."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from kg_loader.desk import Desk
+from kg_loader.errors import InputError
+from kg_loader.view import View
+
+from .continuation import Continuation
+from .planning.plan import Plan
+from .planning.planner import make_plan
+from .plotting.pieces import Piece
+from .plotting.plot import Opening, Plot
+from .realizing.brief import Brief
+from .realizing.realizer import Realizer
+from .realizing.telling import find_sentence
+from .request import (
+    STRATEGIES,
+    EventsLike,
+    TripleLike,
+    check_events,
+    check_keywords,
+    check_seed,
+    check_sentence,
+    check_strategy,
+    check_triples,
+)
+from .story import Story
+from .words.blocklist import Blocklist
+from .words.gist import gist
+from .words.keywords import Keyword, understand
+from .words.policy import Policy, for_plot, own_words
+from .words.sentences import closed
+
+if TYPE_CHECKING:
+    from .decoding.tree import Job
+    from .plotting.stage import Plotting
+    from .realizing.writer import Writer
+
+NO_SCHEMA = "The graph knows nothing near the first sentence's event, so the plot has no edge behind it."
+
+
+@dataclasses.dataclass
+class Pipeline:
+    """Its methods refuse bad input at once. Torch and the models are loaded only when a job runs."""
+
+    desk: Desk
+    realizer: Realizer
+    plotter: Path
+    comet: str | None
+    drafts: int
+    device: str
+    allow_explicit: bool
+    _policy: tuple[object, Policy] | None = dataclasses.field(default=None, init=False)
+
+    @cached_property
+    def writer(self) -> "Writer":
+        from .decoding.device import choose_device
+        from .realizing.writer import Writer
+
+        return Writer(self.realizer, choose_device(self.device))
+
+    @cached_property
+    def plotting(self) -> "Plotting":
+        from .decoding.device import choose_device
+        from .plotting.stage import Plotting
+
+        return Plotting(self.desk.library.home, self.plotter, self.comet, choose_device(self.device))
+
+    def load_models(self, plots: bool) -> list[object]:
+        """Load now what the jobs would load."""
+        return [self.writer, *([self.plotting.plotter, self.plotting.schemas(self.desk.view())] if plots else [])]
+
+    def plan(
+        self,
+        keywords: str | Sequence[str],
+        seed: int | None,
+        triples: Sequence[TripleLike] = (),
+        sources: Sequence[str] | None = None,
+    ) -> tuple[Plan, list[Keyword], Blocklist]:
+        """Return the plan, the keywords as understood, and what the story may not say. `sources` narrows the graph."""
+        typed, given, seed = check_keywords(keywords), check_triples(triples), check_seed(seed)
+        texts = [*typed, *map(str, given)]
+        self._refuse_markers(texts)
+        view = self.desk.view()
+        blocklist, understood = self._policy_for(view).blocklist_for(texts), understand(typed)
+        plan = make_plan(understood, given, seed, view if sources is None else view.only(sources), blocklist)
+        return dataclasses.replace(plan, notes=(*plan.notes, *self.desk.notes)), understood, blocklist
+
+    def telling(self, plan: Plan, keywords: list[Keyword], blocklist: Blocklist) -> "Job[Story]":
+        """Return the job that tells what `plan` returned."""
+        brief = Brief(tuple(keyword.form for keyword in keywords), plan.triples)
+        writing = yield from self.writer.write(brief, plan.seed, self.drafts, blocklist)
+        told = tuple(
+            dataclasses.replace(each, sentence=find_sentence(each, writing.sentences)) for each in plan.triples
+        )
+        forced = tuple(keyword.typed for keyword in keywords if keyword.form in writing.forced)
+        return Story(
+            plan.keywords, told, plan.notes, plan.seed, writing.title, writing.sentences, forced, self.realizer.name
+        )
+
+    def continuing(
+        self,
+        sentence: str,
+        seed: int | None,
+        strategy: str,
+        events: EventsLike = (),
+        without: Literal["schema", "plot", "ranking"] | None = None,
+    ) -> "Job[Continuation]":
+        """Return the job that continues a first sentence. `without` leaves a stage out, to measure what it adds."""
+        typed, fixed, strategy = check_sentence(sentence), check_events(events), check_strategy(strategy)
+        shown, chosen = closed(" ".join(typed.split())), check_seed(seed)
+        texts, view = [shown, *fixed.values()], self.desk.view()
+        self._refuse_markers(texts[1:])
+        if len(set(map(gist, fixed.values()))) < len(fixed):
+            raise InputError("an event is given twice: a plot repeats none")
+        blocklist, notes = self._policy_for(view).blocklist_for(texts), self.desk.notes
+
+        def job() -> "Job[Continuation]":
+            opening, plot = Opening(shown, self.plotting.event(shown), fixed), Plot((), ())
+            if without != "plot":
+                unplotted = for_plot(blocklist, texts)
+
+                def acquire(event: str) -> Sequence[Piece]:
+                    return (
+                        () if without == "schema" else self.plotting.schemas(self.desk.view()).acquire(event, unplotted)
+                    )
+
+                plot = yield from self.plotting.plotter.plot(opening, STRATEGIES[strategy], acquire, chosen, unplotted)
+            brief = Brief(first_sentence=shown, plot=plot.events, fixed=frozenset(fixed.values()))
+            writing = yield from self.writer.write(brief, chosen, 1 if without == "ranking" else self.drafts, blocklist)
+            told = (writing.title, (typed, *writing.sentences[1:]), writing.forced, self.realizer.name)
+            noted = (*notes, *[NO_SCHEMA] * (not plot.schema and not without))
+            return Continuation((), (), noted, chosen, *told, opening.event, plot.schema, plot.events, strategy)
+
+        return job()
+
+    def _refuse_markers(self, texts: Sequence[str]) -> None:
+        if marked := next(filter(self.realizer.prompt.markers.search, texts), None):
+            raise InputError(f"{marked!r} holds one of the prompt's own markers: leave out the colon")
+
+    def _policy_for(self, view: View) -> Policy:
+        """Return the last plan's policy, unless the graph or the user's blocked words have changed since."""
+        own = own_words(self.desk.library.home)
+        if self._policy is None or self._policy[0] != (view, own):
+            self._policy = (view, own), Policy(view, own, self.allow_explicit)
+        return self._policy[1]

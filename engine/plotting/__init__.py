@@ -1,0 +1,1 @@
+"""A first sentence to an event, a schema and a plot."""
