@@ -1,0 +1,1 @@
+"""Stories to the measures of Ma et al. and of DICE."""
