@@ -114,28 +114,36 @@ class Pipeline:
         """Return the job that continues a first sentence. `without` leaves a stage out, to measure what it adds."""
         typed, fixed, strategy = check_sentence(sentence), check_events(events), check_strategy(strategy)
         shown, chosen = closed(" ".join(typed.split())), check_seed(seed)
-        texts, view = [shown, *fixed.values()], self.desk.view()
+        texts = [shown, *fixed.values()]
         self._refuse_markers(texts[1:])
         if len(set(map(gist, fixed.values()))) < len(fixed):
             raise InputError("an event is given twice: a plot repeats none")
-        blocklist, notes = self._policy_for(view).blocklist_for(texts), self.desk.notes
+        blocklist = self._policy_for(self.desk.view()).blocklist_for(texts)
+        unplotted = for_plot(blocklist, texts)
+
+        def acquire(event: str) -> Sequence[Piece]:
+            return () if without == "schema" else self.plotting.schemas(self.desk.view()).acquire(event, unplotted)
 
         def job() -> "Job[Continuation]":
             opening, plot = Opening(shown, self.plotting.event(shown), fixed), Plot((), ())
             if without != "plot":
-                unplotted = for_plot(blocklist, texts)
-
-                def acquire(event: str) -> Sequence[Piece]:
-                    return (
-                        () if without == "schema" else self.plotting.schemas(self.desk.view()).acquire(event, unplotted)
-                    )
-
                 plot = yield from self.plotting.plotter.plot(opening, STRATEGIES[strategy], acquire, chosen, unplotted)
             brief = Brief(first_sentence=shown, plot=plot.events, fixed=frozenset(fixed.values()))
             writing = yield from self.writer.write(brief, chosen, 1 if without == "ranking" else self.drafts, blocklist)
-            told = (writing.title, (typed, *writing.sentences[1:]), writing.forced, self.realizer.name)
-            noted = (*notes, *[NO_SCHEMA] * (not plot.schema and not without))
-            return Continuation((), (), noted, chosen, *told, opening.event, plot.schema, plot.events, strategy)
+            return Continuation(
+                keywords=(),
+                triples=(),
+                notes=(*self.desk.notes, *[NO_SCHEMA] * (not plot.schema and not without)),
+                seed=chosen,
+                title=writing.title,
+                sentences=(typed, *writing.sentences[1:]),
+                forced=writing.forced,
+                model=self.realizer.name,
+                event=opening.event,
+                schema=plot.schema,
+                plot=plot.events,
+                strategy=strategy,
+            )
 
         return job()
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 from ..words.lexicon import lexicon, tokens
 from ..words.mentions import mentions
-from ..words.phrases import LENGTH, phrase_keys, phrase_words, staleness
 from .brief import SENTENCES, Brief
-from .steering import usual_length, word_uses
-from .telling import event_told, find_sentence
+from .telling import find_sentence
 
 # In units of the mean log probability of one sentence's tokens.
 TOLD = 0.6  # for each triple told
@@ -17,14 +15,6 @@ ECHO = 2.0  # for a sentence that says nothing new
 STUTTER = 0.6  # for each word twice in one sentence
 CURT = 0.12  # for each word short of FULL_SENTENCE
 FULL_SENTENCE = 7
-# And for a sentence that continues a given one.
-EVENT = 0.6  # for telling its event
-STALE = 0.1  # times its `staleness`
-THIN = 0.2  # for each word short of the usual length
-SAID = 2.0  # for each run of four words that the story has already
-WORN = 0.12  # for each word that it uses a third time, twice that for a fourth, and so on
-SAME_START = 0.15  # for each earlier sentence that starts with the same word
-REREAD = 1.0  # times its likelihood with the plot hidden
 
 
 @dataclass(frozen=True)
@@ -53,29 +43,11 @@ def may_be_missing(brief: Brief, written: int) -> int:
 
 
 def rank(draft: Draft, brief: Brief) -> float:
-    """Return a score: likely sentences that repeat nothing, tell the plan, and use the keywords at an even pace.
-
-    A continuation has one draft at a time, so only its last sentence is judged.
-    """
-    if brief.first_sentence:
-        return draft.quality + _merit(draft.sentences, brief.plot)
+    """Return a score: likely sentences that repeat nothing, tell the plan, and use the keywords at an even pace."""
     told = sum(find_sentence(triple, draft.sentences) is not None for triple in brief.triples)
     due = math.ceil(len(brief.triples) * len(draft.sentences) / (SENTENCES - 1))
     behind = len(draft.missing) - len(brief.keywords) * (1 - len(draft.sentences) / (SENTENCES - 0.5))
     return draft.quality + TOLD * min(told, due) - BEHIND * max(behind, 0) * bool(draft.missing)
-
-
-def _merit(sentences: tuple[str, ...], plot: tuple[str, ...]) -> float:
-    *earlier, words = map(phrase_words, sentences)
-    before = [word for sentence in earlier for word in sentence]
-    runs = [*before[1 - LENGTH :], *words]
-    said = len({*phrase_keys(runs)} & {*phrase_keys(before)})
-    same_start = sum(other.split()[0] == sentences[-1].split()[0] for other in sentences[1:-1])
-    told = event_told(plot[len(earlier) - 1], sentences[-1]) if plot else 0
-    thin = max(usual_length(sentences[0]) - len(words), 0)
-    used, uses = word_uses(before), word_uses([*before, *words])
-    worn = sum(max(times - 1, 0) for word in uses for times in range(used[word], uses[word]))
-    return EVENT * told - WORN * worn - STALE * staleness(runs) - THIN * thin - SAID * said - SAME_START * same_start
 
 
 def _faults(sentence: str, earlier: tuple[str, ...]) -> float:

@@ -1,0 +1,157 @@
+"""Writes a story sentence by sentence: many candidates for each, of which the best few go on."""
+
+import dataclasses
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import torch
+from torch import Tensor
+
+from kg_loader.errors import InputError, StoryError
+
+from ..decoding.decoder import Decoder
+from ..decoding.forcing import Forcing
+from ..decoding.sampling import Line, Sampler
+from ..decoding.tree import Branch, Job, Tree
+from ..decoding.vocabulary import Vocabulary
+from ..words.blocklist import Blocklist
+from .brief import SENTENCES, Brief
+from .ranking import Draft, may_be_missing, rank
+from .realizer import PromptFormat
+from .shape import Shape, title_case
+
+KEPT = 3  # drafts that go on after each sentence
+TRIES = 8  # for one sentence; each after the first forces whatever keywords are due
+RETRY_WIDTH = 8
+TITLES = 4
+# In tokens. Together they keep a story within 1,024 positions.
+SENTENCE_TOKENS = 24  # twice that when it is tried again
+TITLE_TOKENS = 8
+CUE_TOKENS = 48
+PLAN_TOKENS = 120
+KEYWORD_TOKENS = 300
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Writing:
+    """A title and five sentences."""
+
+    title: str
+    sentences: tuple[str, ...]
+    forced: tuple[str, ...]
+
+
+class Candidate(NamedTuple):
+    """They sort with the best first."""
+
+    cost: float
+    branch: Branch
+    draft: Draft
+
+
+@dataclass
+class Search:
+    """One story from keywords. `width` is how many candidates each sentence has."""
+
+    decoder: Decoder
+    vocabulary: Vocabulary
+    prompt: PromptFormat
+    brief: Brief
+    seed: int
+    width: int
+    blocklist: Blocklist
+
+    waited_for = 0.75  # the share of the candidates; the longest are seldom the best
+    unaided = 2  # keywords due in one sentence; the model seldom fits in more by itself, so those are forced at once
+
+    def __post_init__(self) -> None:
+        brief = self.brief
+        self.shape = Shape(brief.keywords, self.prompt.markers, self.blocklist)
+        self.sampler = Sampler(self.vocabulary, torch.Generator().manual_seed(self.seed))
+        self.check_length("keywords", brief.keywords)
+        shown = dataclasses.replace(brief, triples=tuple(self._within(brief.triples, PLAN_TOKENS)))
+        self.tree = Tree(self.decoder.read)
+        self.drafts, self.branches = [Draft(brief.keywords)], list[Branch]([()])  # one branch for each draft
+        self.unread = self.decoder.start + self.vocabulary.encode(self.prompt.opening(shown))  # by every branch
+
+    def run(self) -> Job[Writing]:
+        """Return the best story."""
+        for index in range(len(self.drafts[0].sentences), SENTENCES):
+            yield from self._add_sentence(index)
+        return Writing((yield from self._title()), self.drafts[0].sentences, self.drafts[0].forced)
+
+    def check_length(self, what: str, texts: Sequence[str]) -> None:
+        """Refuse texts that would crowd the story out of the model's positions."""
+        if (length := len(self.vocabulary.encode(" ".join(texts)))) > KEYWORD_TOKENS:
+            raise InputError(f"the {what} are {length} tokens long: shorten them to {KEYWORD_TOKENS}")
+
+    def due(self, index: int, draft: Draft) -> Sequence[str]:
+        """Return what the cue of a sentence shows."""
+        return draft.missing
+
+    def begin(self, index: int, attempt: int) -> Sampler:
+        """Return what samples this try at a sentence."""
+        return self.sampler
+
+    def judge(self, draft: Draft) -> float | None:
+        """Return the rank of a draft whose last sentence is well formed, or None to drop it."""
+        return rank(draft, self.brief)
+
+    def choose(self, index: int, candidates: list[Candidate]) -> Job[list[Candidate]]:
+        """Return those of the sorted candidates that go on."""
+        yield from ()
+        return candidates[: KEPT if index + 1 < SENTENCES else 1]
+
+    def _within(self, items: Sequence[Item], budget: int) -> list[Item]:
+        """Return the first items that fit so many tokens."""
+        totals = itertools.accumulate(len(self.vocabulary.encode(f" {item},")) for item in items)
+        return [item for item, total in zip(items, totals, strict=True) if total <= budget]
+
+    def _cue(self, cues: list[str]) -> Job[tuple[list[Branch], Tensor]]:
+        chunks = [self.unread + self.vocabulary.encode(cue) for cue in cues]
+        self.unread = [self.vocabulary.end]
+        return self.tree.feed(self.branches, chunks)
+
+    def _add_sentence(self, index: int) -> Job[None]:
+        dues = [self._within(self.due(index, draft), CUE_TOKENS) for draft in self.drafts]
+        start = yield from self._cue([self.prompt.sentence_cue(index, due) for due in dues])
+        for attempt in range(TRIES):
+            if candidates := (yield from self._attempt(attempt, index, start)):
+                best = yield from self.choose(index, candidates)
+                self.drafts = [each.draft for each in best]
+                self.branches = self.tree.prune([each.branch for each in best])
+                return
+        raise StoryError(f"the model wrote no acceptable sentence in {TRIES} tries: try another seed")
+
+    def _attempt(self, attempt: int, index: int, start: tuple[list[Branch], Tensor]) -> Job[list[Candidate]]:
+        """Sample a sentence many times, and return the acceptable ones."""
+        sampler, allowed = self.begin(index, attempt), may_be_missing(self.brief, index + 1)
+        parents = [row % len(self.drafts) for row in range(max(self.width, RETRY_WIDTH) if attempt else self.width)]
+        missing = [self.drafts[parent].missing for parent in parents]
+        forcings = []
+        if min(map(len, missing)) - allowed > (0 if attempt else self.unaided):
+            forcings = [Forcing(keywords, len(keywords) - allowed, self.vocabulary) for keywords in missing]
+        longest = max((forcing.longest for forcing in forcings), default=SENTENCE_TOKENS * (1 + bool(attempt)))
+        grown: dict[tuple[str, ...], Candidate] = {}
+        ended = itertools.count(1)
+
+        def consider(line: Line) -> bool:
+            parent = self.drafts[line.parent]
+            draft = parent.extended(line.text, line.likelihood, bool(forcings))
+            is_due = len(draft.missing) <= allowed and line.text not in parent.sentences
+            if is_due and self.shape.is_sentence(line.text) and (score := self.judge(draft)) is not None:
+                grown.setdefault(draft.sentences, Candidate(-score, line.branch, draft))
+            return next(ended) >= len(parents) * self.waited_for and bool(grown)
+
+        yield from sampler.lines(self.tree, start, parents, longest, forcings, consider)
+        return sorted(grown.values())
+
+    def _title(self) -> Job[str]:
+        start = yield from self._cue([self.prompt.title_cue()])
+        lines = yield from self.sampler.lines(self.tree, start, [0] * TITLES, TITLE_TOKENS)
+        titles = sorted((line.likelihood, line.text.rstrip(".")) for line in lines if self.shape.is_title(line.text))
+        return title_case(titles[-1][1] if titles else (self.brief.keywords or ("A Story",))[0])
