@@ -1,5 +1,6 @@
 """ATOMIC's if-then knowledge: the 2020 release as TSV or as its zip, and the 2019 release as CSV."""
 
+import csv
 import itertools
 import json
 import re
@@ -8,14 +9,14 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from .errors import InputError
 from .facts import relation_key
 from .model import LONGEST_NAME, Edge, Node, concept, phrase_id
 from .reading import read_lines
-from .sheets import HEADER_WITHIN, Header, find_header, read_rows
+from .sheets import HEADER_WITHIN, SEPARATORS, Header, find_header, read_rows
 from .tables import Tables
 
 # These join words and are ConceptNet's, or like them. The others start at an event, unless their head has no person.
@@ -24,6 +25,7 @@ OF_EVENTS = "HinderedBy IsAfter IsBefore IsFilledBy oEffect oReact oWant xAttr x
 RELATIONS = {relation_key(name): name for name in f"{OF_CONCEPTS} {OF_EVENTS}".split()}
 CONCEPT_TAILS = frozenset([*OF_CONCEPTS.split(), "IsFilledBy"])
 PERSON = re.compile(r"person ?[xyz]\b", re.IGNORECASE)
+COLUMNS = ["head", "relation", "tail"]
 NO_ANSWER = "no tail, or the answer none"
 
 Claim = tuple[str, str, str]  # head, relation, tail
@@ -60,7 +62,10 @@ def read_atomic(paths: Sequence[Path], tables: Tables) -> None:
                     for head, relation, tail in claims:
                         counts[node(head, True), relation, node(tail, relation in CONCEPT_TAILS)] += 1
             if tables.tally.kept == kept:
-                raise InputError(f"{path.name} is not ATOMIC: give the 2020 release's zip or TSV, or the 2019 CSV")
+                fault = "".join(f" ({each})" for each in tables.tally.faults[-1:])
+                raise InputError(
+                    f"{path.name} is not ATOMIC{fault}: give the 2020 release's zip or TSV, or the 2019 CSV"
+                )
     for each in names.values():
         tables.add_node(each)
     for claim, count in counts.items():
@@ -92,17 +97,20 @@ def _rows(path: Path) -> Iterator[Claims]:
     head = list(itertools.islice(lines, HEADER_WITHIN))
     header = find_header(head, lambda names: "event" in names and len(RELATIONS.keys() & names) > 1)
     whole = itertools.chain(head, lines)
-    return _rows_2019(path, whole, header) if header else _rows_2020(whole)
+    return _rows_2019(path, whole, header) if header else _rows_2020(head, whole)
 
 
-def _rows_2020(lines: Iterator[str]) -> Iterator[Claims]:
-    for number, line in enumerate(lines, 1):
-        # The release quotes nothing, and some tails hold a lone quotation mark.
-        head, relation, tail, *more = (*map(_unquoted, line.rstrip().split("\t")), "", "")
-        if (known := RELATIONS.get(relation_key(relation))) and not any(more):
-            yield number, [(head, known, tail)]
-        elif line.strip():
-            yield number, "not a head, one of ATOMIC's relations and a tail, with tabs between them"
+def _rows_2020(head: list[str], lines: Iterator[str]) -> Iterator[Claims]:
+    """The release has no header and quotes nothing. A copy that a spreadsheet saved may do both."""
+    separator = max(SEPARATORS, key=lambda sign: sum(_has_relation(_cells(line, sign)) for line in head))
+    header = find_header(head, lambda names: set(COLUMNS) <= set(names)) or Header(0, COLUMNS, separator)
+    for number, line in itertools.islice(enumerate(lines, 1), header.line, None):
+        cells = _cells(line, header.separator)
+        start, relation, tail = (dict(zip(header.names, cells, strict=False)).get(name, "") for name in COLUMNS)
+        if (known := RELATIONS.get(relation_key(relation))) and not any(cells[len(header.names) :]):
+            yield number, [(start, known, tail)]
+        elif any(cells):
+            yield number, "not three columns: a head, one of ATOMIC's relations and a tail"
 
 
 def _rows_2019(path: Path, lines: Iterator[str], header: Header) -> Iterator[Claims]:
@@ -121,9 +129,17 @@ def _rows_2019(path: Path, lines: Iterator[str], header: Header) -> Iterator[Cla
             yield number, "a cell that is not a JSON list"
 
 
-def _unquoted(cell: str) -> str:
-    text = cell.strip()
-    return text[1:-1].replace('""', '"') if len(text) > 1 and text[0] == text[-1] == '"' else text
+def _cells(line: str, separator: str) -> list[str]:
+    with suppress(csv.Error):
+        return [
+            cell.strip()
+            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True), [])
+        ]
+    return [cell.strip() for cell in line.split(separator)]  # some of the release's tails hold a lone quotation mark
+
+
+def _has_relation(cells: list[str]) -> bool:
+    return len(cells) > 1 and relation_key(cells[1]) in RELATIONS
 
 
 def _is_answer(tail: str) -> bool:

@@ -43,8 +43,11 @@ def test_the_zip_a_folder_and_a_spreadsheets_copy_give_the_same_edges(home, tmp_
     saved = "\ufeffATOMIC\r\nHead\tRelation\tTail\r\n\r\n"
     saved += "".join(f'"{head}"\t{relation.upper()}\t"{tail}"\t\r\n' for head, relation, tail in ATOMIC)
     (tmp_path / "saved.tsv.gz").write_bytes(gzip.compress(saved.encode()))
+    reordered = (f'7;"{tail}";{head};{relation}\n' for head, relation, tail in ATOMIC)
+    (tmp_path / "sheet.csv").write_text("id;tail;head;relation\n" + "".join(reordered))
+    (tmp_path / "bare.csv").write_text("\n".join(map(",".join, ATOMIC)))
     assert len(expected) == len(ATOMIC)
-    for path in ("atomic.zip", folder.name, "saved.tsv.gz"):
+    for path in ("atomic.zip", folder.name, "saved.tsv.gz", "sheet.csv", "bare.csv"):
         assert load(tmp_path / path)[1] == expected
 
 
