@@ -1,4 +1,4 @@
-"""Times `plan` and `tell` as whole processes, on the graph in TALEGRAPH_HOME: python -m benchmarks.commands"""
+"""Times commands as whole processes, on the graph in TALEGRAPH_HOME: python -m benchmarks.commands"""
 
 import statistics
 import subprocess
@@ -15,6 +15,7 @@ RUNS = {
     "plan lanterrns quokkas": 9,
     f"plan {TWELVE}": 9,
     "tell love cat beer nap --seed 1": 3,
+    "continue The tide went out. --seed 1": 1,
 }
 
 

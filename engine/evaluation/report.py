@@ -66,6 +66,7 @@ class Report:
                     panel.plot([score.low, score.high], [place] * 2, score.value, place, "o", color=f"C{place}")
             panel.set_title(MEASURES[name])
             panel.grid(axis="y", alpha=0.3)
+            panel.locator_params(axis="x", nbins=5)
         for panel in panels[len(self.measures) :]:
             panel.set_visible(False)
         panels[0].set_yticks(range(len(systems)), [system.replace("$", r"\$") for system in systems])
