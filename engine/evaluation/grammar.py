@@ -8,6 +8,7 @@ from spacy.tokens import Token
 
 from ..data import word_list
 from ..extraction.phrases import children
+from ..words.lexicon import lexicon
 from .samples import MASK
 
 VOWEL_SOUND = re.compile(r"(?!uni(?!n|m)|u[bkrst][aeiou]|u\.?[sf]\b|eu|ewe|onc?e\b)[aeiou]|hour|hones|hono|heir|herb")
@@ -61,8 +62,9 @@ def _agreement(word: Token) -> bool:
 
 def _verb_form(word: Token) -> bool:
     """Such as "didn't went", "could goes", "wanted to went"."""
-    if word.text == "to" and word.nbor().tag_ == "VBD":  # which the parser seldom reads as one verb
-        return word.nbor().text != word.nbor().lemma_ and word.nbor().lemma_ != "be"
+    after = word.nbor()
+    if word.text == "to" and after.tag_ in {"VB", "VBD"}:  # the tagger expects a base form here, whatever stands there
+        return after.is_alpha and not {after.text, "be"} & {*lexicon().lemmas(after.text)}
     takes_base = word.dep_ == "aux" and (word.tag_ in {"MD", "TO"} or word.lemma_ == "do")
     if not takes_base or any(other.i > word.i for other in children(word.head, {"aux", "auxpass"})):
         return False
