@@ -1,6 +1,5 @@
 """Times continuations once the models are loaded: python -m benchmarks.continuing rocstories-dev.csv.gz"""
 
-import resource
 import statistics
 import sys
 import time
@@ -10,6 +9,8 @@ from kg_loader.tally import Tally
 from talegraph import Storyteller
 from talegraph.corpus.files import read_stories
 from talegraph.request import MAX_SENTENCE, STRATEGIES
+
+from .stories import print_peak_memory
 
 EACH = 5
 FIXED = ["lose the map", "5=not find the harbor"]
@@ -34,5 +35,4 @@ if __name__ == "__main__":
         for name, (sentences, options) in runs.items():
             times = [seconds(teller, sentence, **options) for sentence in sentences]
             print(f"{name}: median {statistics.median(times):.1f} s, max {max(times):.1f} s", flush=True)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"peak memory {peak / 1e9:.2f} GB")
+    print_peak_memory()

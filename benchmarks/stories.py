@@ -47,6 +47,12 @@ def summarise(stories: list[Story], seconds: list[float]) -> dict[str, float]:
     }
 
 
+def print_peak_memory() -> None:
+    """Print the most that this process has held."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(f"peak memory {peak / 1e9:.2f} GB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dev", type=Path, required=True)
@@ -71,8 +77,7 @@ def main() -> None:
                 seconds.append(time.perf_counter() - start)
                 print(json.dumps(stories[-1].to_dict() | {"seconds": round(seconds[-1], 2)}), file=output, flush=True)
             print(name, json.dumps(summarise(stories, seconds)), flush=True)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"peak memory {peak / 1e9:.2f} GB")
+    print_peak_memory()
 
 
 if __name__ == "__main__":
