@@ -39,6 +39,7 @@ from .words.sentences import closed
 if TYPE_CHECKING:
     from .decoding.tree import Job
     from .plotting.stage import Plotting
+    from .realizing.search import Writing
     from .realizing.writer import Writer
 
 NO_SCHEMA = "The graph knows nothing near the first sentence's event, so the plot has no edge behind it."
@@ -62,7 +63,7 @@ class Pipeline:
         from .decoding.device import choose_device
         from .realizing.writer import Writer
 
-        return Writer(self.realizer, choose_device(self.device))
+        return Writer(self.realizer, choose_device(self.device), self.desk.library.home)
 
     @cached_property
     def plotting(self) -> "Plotting":
@@ -94,7 +95,7 @@ class Pipeline:
     def telling(self, plan: Plan, keywords: list[Keyword], blocklist: Blocklist) -> "Job[Story]":
         """Return the job that tells what `plan` returned."""
         brief = Brief(tuple(keyword.form for keyword in keywords), plan.triples)
-        writing = yield from self.writer.write(brief, plan.seed, self.drafts, blocklist)
+        writing = yield from self._write(brief, plan.seed, self.drafts, blocklist)
         told = tuple(
             dataclasses.replace(each, sentence=find_sentence(each, writing.sentences)) for each in plan.triples
         )
@@ -129,7 +130,7 @@ class Pipeline:
             if without != "plot":
                 plot = yield from self.plotting.plotter.plot(opening, STRATEGIES[strategy], acquire, chosen, unplotted)
             brief = Brief(first_sentence=shown, plot=plot.events, fixed=frozenset(fixed.values()))
-            writing = yield from self.writer.write(brief, chosen, 1 if without == "ranking" else self.drafts, blocklist)
+            writing = yield from self._write(brief, chosen, 1 if without == "ranking" else self.drafts, blocklist)
             return Continuation(
                 keywords=(),
                 triples=(),
@@ -146,6 +147,12 @@ class Pipeline:
             )
 
         return job()
+
+    def _write(self, brief: Brief, seed: int, drafts: int, blocklist: Blocklist) -> "Job[Writing]":
+        from .realizing.continuing import ContinuingSearch
+        from .realizing.search import Search
+
+        return (ContinuingSearch if brief.first_sentence else Search)(self.writer, brief, seed, drafts, blocklist).run()
 
     def _refuse_markers(self, texts: Sequence[str]) -> None:
         if marked := next(filter(self.realizer.prompt.markers.search, texts), None):

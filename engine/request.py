@@ -17,7 +17,6 @@ MAX_TRIPLES = 8
 MAX_CHARACTERS = 80
 MAX_SENTENCE = 500  # characters
 STRATEGIES = {"story": 4, "sentence": 1, "double": 2}  # how many events are written from one schema
-DRAFTS = 12
 MAX_DRAFTS = 64
 MAX_SEED = 2**32 - 1
 SPECIAL_TOKEN = re.compile(r"<\|.*\|>")

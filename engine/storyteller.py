@@ -17,7 +17,7 @@ from .decoding.card import base_of
 from .pipeline import Pipeline
 from .planning.plan import Plan
 from .realizing.models import DEFAULT, find_realizer
-from .request import DRAFTS, EventsLike, TripleLike, check_drafts
+from .request import EventsLike, TripleLike, check_drafts
 from .sources import load_source, open_library
 from .story import Story
 from .words.keywords import base_term
@@ -45,7 +45,7 @@ class Storyteller:
         model: str | Path = DEFAULT,
         plotter: str | Path | None = None,
         comet: str | Path | None = None,
-        drafts: int = DRAFTS,
+        drafts: int | None = None,
         device: str = "auto",
         allow_explicit: bool = False,
     ) -> None:
@@ -57,10 +57,10 @@ class Storyteller:
         checkpoint = str(Path(comet).expanduser()) if comet else None
         self.pipeline = Pipeline(
             self._desk,
-            find_realizer(model),
+            realizer := find_realizer(model),
             Path(plotter or PLOTTER),
             checkpoint,
-            check_drafts(drafts),
+            check_drafts(realizer.drafts if drafts is None else drafts),
             device,
             allow_explicit,
         )
@@ -147,7 +147,7 @@ class Storyteller:
                 {"name": name, "base": base, "adapter": str(adapter), "downloaded": find_base(base) is not None}
                 for name, base, adapter in models
             ],
-            "device": choose_device(self.pipeline.device).type,
+            "device": choose_device(self.pipeline.device),
         }
 
     def close(self) -> None:

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 from kg_loader.errors import InputError
 
 from ..data import table
-from ..realizing.models import DEFAULT
-from ..request import DRAFTS, MAX_KEYWORDS, MAX_SENTENCE, STRATEGIES
+from ..realizing.models import DEFAULT, SHIPPED
+from ..request import MAX_KEYWORDS, MAX_SENTENCE, STRATEGIES
 from ..training.settings import Settings
 from .graph_arguments import add_graph_commands
 
@@ -134,10 +134,10 @@ def _add_eval(commands: Any) -> argparse.ArgumentParser:
 
 
 def _add_models(parser: argparse.ArgumentParser, plots: bool) -> None:
-    parser.add_argument("--model", default=DEFAULT, help="%(default)s, or a folder that `train` made")
-    parser.add_argument(
-        "--drafts", type=int, default=DRAFTS, metavar="N", help="candidates for each sentence (default: %(default)s)"
-    )
+    others = "a Hugging Face name, or a folder (default: %(default)s)"
+    parser.add_argument("--model", default=DEFAULT, help=f"{', '.join(SHIPPED)}, {others}")
+    usual = ", ".join(f"{each.drafts} for {name}" for name, each in SHIPPED.items())
+    parser.add_argument("--drafts", type=int, metavar="N", help=f"candidates for each sentence (default: {usual})")
     if plots:
         parser.add_argument("--plotter", metavar="FOLDER", help="a folder that `train --plotter` made")
         parser.add_argument("--comet", metavar="NAME", help="a COMET-ATOMIC 2020 checkpoint that adds to the schema")

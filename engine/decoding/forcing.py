@@ -3,10 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from torch import Tensor
-
 from ..words.lexicon import lexicon
 from ..words.mentions import mentions
+from .tree import Scores
 from .vocabulary import Vocabulary
 
 PRESSURE = 0.9  # added to a keyword's log probability for each token written without one
@@ -20,26 +19,27 @@ class Forcing:
     def __init__(self, keywords: Sequence[str], count: int, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._spellings = {keyword: [vocabulary.encode(f" {form}") for form in _forms(keyword)] for keyword in keywords}
-        self._owed = count
+        self.owed = count
         self._waited = 0
         self._queue: list[int] = []
         self._after_keyword = False
         self.longest = count * (LONGEST_WAIT + max(len(each[0]) for each in self._spellings.values())) + TAIL + 3
 
-    def steer(self, scores: Tensor, written: list[int]) -> None:
+    def steer(self, scores: Scores, written: list[int]) -> None:
         """Change the scores of the line's next token in place."""
         vocabulary = self._vocabulary
         if written and not self._queue:
             self._notice(written)
         if self._queue:
-            scores.fill_(-math.inf)[self._queue.pop(0)] = 0
+            scores.fill(-math.inf)
+            scores[self._queue.pop(0)] = 0
             return
         starts = sorted({spelling[0] for spellings in self._spellings.values() for spelling in spellings})
-        kept = starts if self._owed and written else [] if self._owed else [vocabulary.full_stop]
-        saved = scores[kept] + (PRESSURE * self._waited if self._owed else 0)
-        scores[vocabulary.not_plain] = -math.inf
+        kept = starts if self.owed and written else [] if self.owed else [vocabulary.full_stop]
+        saved = scores[kept] + (PRESSURE * self._waited if self.owed else 0)
+        scores += vocabulary.not_plain
         if self._after_keyword or not written:
-            scores[vocabulary.inside_word] = -math.inf  # or "cat" could grow into "category"
+            scores += vocabulary.inside_word  # or "cat" could grow into "category"
         scores[kept] = saved
         self._waited += 1
 
@@ -48,10 +48,10 @@ class Forcing:
         text = self._vocabulary.decode(written)
         used = [keyword for keyword in self._spellings if mentions(text, keyword)]
         self._after_keyword = bool(used)
-        if used and self._owed:
+        if used and self.owed:
             self._spellings = {keyword: each for keyword, each in self._spellings.items() if keyword not in used}
-            self._owed, self._waited = max(self._owed - len(used), 0), 0
-        elif self._owed:
+            self.owed, self._waited = max(self.owed - len(used), 0), 0
+        elif self.owed:
             begun = (spelling for each in self._spellings.values() for spelling in each if spelling[0] == written[-1])
             self._queue = list(next(begun, [0])[1:])
         elif written[-1] == self._vocabulary.full_stop:

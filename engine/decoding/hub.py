@@ -1,5 +1,6 @@
 """Base models from Hugging Face, by name."""
 
+import hashlib
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -9,12 +10,13 @@ from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from kg_loader.errors import DownloadError
 
-SETTINGS = ["config.json", "tokenizer_config.json"]
+SETTINGS = ["config.json", "generation_config.json", "tokenizer_config.json", "chat_template.jinja"]
 # A model is fetched in the first of these layouts that it has. COMET's checkpoint is older than safetensors.
 LAYOUTS = {
     ("*.safetensors", "tokenizer.json"): [*SETTINGS, "model*.safetensors", "model*.index.json", "tokenizer.json"],
     ("pytorch_model.bin", "vocab.json"): [*SETTINGS, "pytorch_model.bin", "vocab.json", "merges.txt", "*token*.json"],
 }
+SAMPLES, SAMPLE = 2048, 8192  # pieces of a file, and the bytes in each
 
 
 def find_base(name: str) -> Path | None:
@@ -46,3 +48,18 @@ def fetch_base(name: str) -> Path:
     except Exception as error:  # the hub raises its own errors, those of its HTTP client and those of the disk
         reason = str(error).strip().partition("\n")[0]
         raise DownloadError(f"{name} could not be downloaded ({reason}): check the name and the network") from error
+
+
+def fingerprint(folder: Path) -> str:
+    """Return a digest of a model's or an adapter's files that is the same for a copy. Large ones are sampled."""
+    digest = hashlib.sha256()
+    patterns = {"adapter_*", *(pattern for files in LAYOUTS.values() for pattern in files if "*token" not in pattern)}
+    patterns -= {"vocab.json", "merges.txt"} if (folder / "tokenizer.json").exists() else set()
+    for path in sorted({path for pattern in patterns for path in folder.glob(pattern)}):
+        size = path.stat().st_size
+        digest.update(f"{path.name} {size}".encode())
+        with path.open("rb") as file:
+            for start in range(0, size, max(size // SAMPLES, SAMPLE)):
+                file.seek(start)
+                digest.update(file.read(SAMPLE))
+    return digest.hexdigest()[:16]

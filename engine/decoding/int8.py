@@ -16,13 +16,23 @@ def is_supported(device: torch.device) -> bool:
     return device.type == "cpu" and has_kernels and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
+def matrix_of(layer: Any) -> Tensor:
+    """Return a linear layer's weight as (outputs, inputs)."""
+    weight: Tensor = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
+    return weight.detach()
+
+
+def round_weights(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Return integers, and the scale of each row. They have 7 bits: without VNNI, two products must sum within 16."""
+    scales = weight.abs().amax(1).clamp_min(1e-12) / 63
+    return (weight / scales[:, None]).round_().to(torch.int8).contiguous(), scales
+
+
 class Int8Matrix:
     """A weight of shape (outputs, inputs), with one scale for each output and, when applied, one for each token."""
 
     def __init__(self, weight: Tensor) -> None:
-        # 7 bits: without VNNI, the sum of two products must fit 16 bits.
-        scales = weight.abs().amax(1).clamp_min(1e-12) / 63
-        integers = (weight / scales[:, None]).round_().to(torch.int8).contiguous()
+        integers, scales = round_weights(weight)
         zeros = torch.zeros(len(scales), dtype=torch.long)
         with warnings.catch_warnings():
             # torch deprecates quantized tensors, but its other int8 route (oneDNN) decodes four times slower on AVX2.
@@ -87,5 +97,4 @@ def quantize(body: nn.Module, trainable: bool = False) -> None:
     for parent in list(body.modules()):
         for name, layer in list(parent.named_children()):
             if isinstance(layer, nn.Linear | Conv1D) and not layer.weight.requires_grad:
-                weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
-                setattr(parent, name, Int8Linear(weight.detach(), layer.bias, trainable))
+                setattr(parent, name, Int8Linear(matrix_of(layer), layer.bias, trainable))

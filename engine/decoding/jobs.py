@@ -2,48 +2,54 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-
-import torch
-from torch import Tensor
+from typing import TypeVar
 
 from kg_loader.errors import InputError, StoryError
 
-from .tree import Growth, Job, Result
+from .tree import Growth, Job, Result, Scores
 
-AT_ONCE = 12
+AT_ONCE = 8
+Key = TypeVar("Key")
+Fault = InputError | StoryError  # what may be wrong with one job alone
 
 
-def run_jobs(jobs: Iterable[Job[Result]], at_once: int = AT_ONCE) -> Iterator[Result | InputError | StoryError]:
-    """Yield each job's result, or what was wrong with that job alone, in their order. One starts as another ends."""
-    coming = enumerate(jobs)
-    running: dict[int, tuple[Job[Result], Growth]] = {}
-    ended: dict[int, Result | InputError | StoryError] = {}
-    due = 0
+def as_ended(jobs: Iterable[tuple[Key, Job[Result]]], at_once: int) -> Iterator[tuple[Key, Result | Fault]]:
+    """Yield each job's key with its result, as soon as it has one. One job starts as another ends."""
+    coming = iter(jobs)
+    running: dict[Job[Result], tuple[Key, Growth]] = {}
 
-    def advance(number: int, job: Job[Result], scores: Tensor | None) -> None:
-        running.pop(number, None)
+    def advance(key: Key, job: Job[Result], scores: Scores | None) -> list[tuple[Key, Result | Fault]]:
+        running.pop(job, None)
         try:
-            running[number] = job, next(job) if scores is None else job.send(scores)
+            running[job] = key, next(job) if scores is None else job.send(scores)
         except StopIteration as stop:
-            ended[number] = stop.value
+            return [(key, stop.value)]
         except (InputError, StoryError) as error:
-            ended[number] = error
+            return [(key, error.with_traceback(None))]  # which would hold on to the job's tree
+        return []
 
     while True:
-        with torch.inference_mode():
-            while len(running) < at_once and (new := next(coming, None)):
-                advance(*new, None)
-            by_model = defaultdict(list)
-            for number, (_, growth) in running.items():
-                by_model[growth.tree.read].append(number)
-            for read, numbers in by_model.items():
-                for number, scores in zip(numbers, read([running[each][1] for each in numbers]), strict=True):
-                    advance(number, running[number][0], scores)
-        while due in ended:
-            yield ended.pop(due)
-            due += 1
-        if not by_model:
+        while len(running) < at_once and (new := next(coming, None)):
+            yield from advance(*new, None)
+        if not running:
             return
+        by_model = defaultdict(list)
+        for job, (_, growth) in running.items():
+            by_model[growth.tree.read].append(job)
+        for read, readers in by_model.items():
+            for job, scores in zip(readers, read([running[each][1] for each in readers]), strict=True):
+                yield from advance(running[job][0], job, scores)
+
+
+def run_jobs(jobs: Iterable[Job[Result]], at_once: int = AT_ONCE) -> Iterator[Result | Fault]:
+    """Yield the results in the order of the jobs."""
+    early: dict[int, Result | Fault] = {}
+    due = 0
+    for number, result in as_ended(enumerate(jobs), at_once):
+        early[number] = result
+        while due in early:
+            yield early.pop(due)
+            due += 1
 
 
 def run_job(job: Job[Result]) -> Result:

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-import torch
-from torch import Tensor
+from numpy.typing import NDArray
 
 Branch = tuple[int, ...]  # a text, as the places of its tokens in the tree
+Scores = NDArray[np.float32]
 Result = TypeVar("Result")
 # Work that asks for tokens to be read, and is sent the log probabilities of what follows. `jobs` runs many at once.
-Job = Generator["Growth", Tensor, Result]
+Job = Generator["Growth", Scores, Result]
 
 CAPACITY = 384  # tokens, at first
 
@@ -25,21 +25,21 @@ class Growth:
     tokens: list[int]
     positions: list[int]  # of each in its own text
     tips: list[int]  # those of them whose scores are wanted
-    mask: Tensor  # (new tokens, all tokens): 0 where one sees the other, else minus infinity
+    mask: Scores  # (new tokens, all tokens): 0 where one sees the other, else minus infinity
 
 
 class Tree:
     """Holds the keys and values of its tokens. `read` is the model's pass over the growths of any of its trees."""
 
-    def __init__(self, read: Callable[[Sequence[Growth]], Sequence[Tensor]]) -> None:
+    def __init__(self, read: Callable[[Sequence[Growth]], Sequence[Scores]]) -> None:
         self.read = read
-        self.source: dict[int, tuple[Tensor, Tensor]] = {}  # by layer, an encoder's keys and values
+        self.source: dict[int, tuple[Any, Any]] = {}  # by layer, an encoder's keys and values
         self._size = 0
-        self._layers: dict[int, Tensor] = {}  # each (2, 1, heads, capacity, width)
+        self._layers: dict[int, Any] = {}  # each an array or a tensor of (2, capacity, …)
 
     def feed(
         self, branches: Sequence[Branch], chunks: Sequence[Sequence[int]], after_each: bool = False
-    ) -> Job[tuple[list[Branch], Tensor]]:
+    ) -> Job[tuple[list[Branch], Scores]]:
         """Add tokens to each branch. Return the new branches, and the log probabilities of what follows them.
 
         Those are (branches, vocabulary), or with `after_each` (new tokens, vocabulary).
@@ -55,25 +55,25 @@ class Tree:
             grown.append((*branch, *range(start, self._size)))
             positions += range(len(branch), len(branch) + len(chunk))
         tips = list(range(len(tokens))) if after_each else [branch[-1] - first for branch in grown]
-        return grown, (yield Growth(self, tokens, positions, tips, torch.from_numpy(mask)))
+        return grown, (yield Growth(self, tokens, positions, tips, mask))
 
     def prune(self, branches: Sequence[Branch]) -> list[Branch]:
         """Forget all other tokens, and return the branches by their new places."""
         kept = sorted({place for branch in branches for place in branch})
         fixed = next((new for new, old in enumerate(kept) if new != old), len(kept))
         for layer in self._layers.values():
-            layer[..., fixed : len(kept), :] = layer[..., kept[fixed:], :]
+            layer[:, fixed : len(kept)] = layer[:, kept[fixed:]]
         self._size = len(kept)
         places = {old: new for new, old in enumerate(kept)}
         return [tuple(places[place] for place in branch) for branch in branches]
 
-    def remember(self, layer: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-        """Keep one layer's (1, heads, new tokens, width) keys and values, and return those of all tokens."""
-        start, held = self._size - keys.shape[2], self._layers.get(layer)
-        if held is None or held.shape[3] < self._size:
-            self._layers[layer] = keys.new_empty(2, *keys.shape[:2], max(CAPACITY, 2 * self._size), keys.shape[3])
+    def remember(self, layer: int, keys: Any, values: Any, empty: Callable[[tuple[int, ...]], Any]) -> tuple[Any, Any]:
+        """Keep one layer's keys and values, each (new tokens, …), and return those of all tokens."""
+        start, held = self._size - len(keys), self._layers.get(layer)
+        if held is None or held.shape[1] < self._size:
+            self._layers[layer] = empty((2, max(CAPACITY, 2 * self._size), *keys.shape[1:]))
             if held is not None:
-                self._layers[layer][..., :start, :] = held[..., :start, :]
-        all_keys, all_values = self._layers[layer][..., : self._size, :]
-        all_keys[:, :, start:], all_values[:, :, start:] = keys, values
-        return all_keys, all_values
+                self._layers[layer][:, :start] = held[:, :start]
+            held = self._layers[layer]
+        held[0, start : self._size], held[1, start : self._size] = keys, values
+        return held[0, : self._size], held[1, : self._size]

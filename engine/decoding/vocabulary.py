@@ -1,34 +1,46 @@
 """What the decoder needs to know of a tokenizer's tokens."""
 
+import math
 import re
-from typing import Any
+from collections.abc import Sequence
 
-import torch
-from torch import Tensor
+import numpy as np
+
+from .decoder import Decoder
+from .tree import Scores
+
+# Our texts go on from others, but some tokenizers add a space before a text's first word, and drop it again.
+ANCHOR = "§"
 
 
 class Vocabulary:
-    """Each mask is true for the tokens of a kind. `end` is the sign that ends a line."""
+    """Each mask is minus infinity for the tokens of a kind, and 0 for the rest. `end` is the sign that ends a line."""
 
-    def __init__(self, tokenizer: Any, size: int, end: str = "\n") -> None:
-        self._tokenizer = tokenizer
-        texts = tokenizer.backend_tokenizer.decode_batch([[token] for token in range(size)], skip_special_tokens=True)
-        self.texts: list[str] = texts
-        self.end = self.encode(end)[-1]
-        self.full_stop = texts.index(".")
-        # Special tokens decode to nothing.
-        self.never = _mask(texts, r"^$|[\x00-\x1f\x7f]|\s$")
-        self.never[self.end] = False
-        self.not_plain = ~_mask(texts, r"^(,|'s|'t| ?[A-Za-z]+)\Z")
-        self.inside_word = _mask(texts, r"^\w")
+    def __init__(self, decoder: Decoder, end: str = "\n") -> None:
+        self._tokenizer = decoder.tokenizer
+        self._anchor: list[int] = self._tokenizer.encode(ANCHOR, add_special_tokens=False).ids
+        self._skipped = len(self._tokenizer.decode(self._anchor))
+        anchored = self._tokenizer.decode_batch([[*self._anchor, token] for token in range(decoder.traits.size)])
+        self.texts = [text[self._skipped :] for text in anchored]  # special tokens decode to nothing
+        self.end, self.full_stop = self.encode(end)[-1], self.encode(".")[-1]
+        self.ends = {self.end}
+        if end == "\n":
+            self.ends |= {*decoder.traits.stops, *np.flatnonzero(self._mask(r"^\W*\n")).tolist()}
+        self.not_prose = self._mask(r"^$|[\x00-\x1f\x7f]|\s$")
+        self.not_line = self.not_prose.copy()
+        self.not_line[list(self.ends)] = 0
+        self.not_plain = self._mask(r"^(?!(,|'s|'t| ?[A-Za-z]+)\Z)")
+        self.inside_word = self._mask(r"^\w")
 
     def encode(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False))
+        tokens: list[int] = self._tokenizer.encode(ANCHOR + text, add_special_tokens=False).ids
+        if tokens[: len(self._anchor)] == self._anchor:
+            return tokens[len(self._anchor) :]
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def decode(self, tokens: list[int]) -> str:
-        return str(self._tokenizer.backend_tokenizer.decode(tokens))
+    def decode(self, tokens: Sequence[int]) -> str:
+        return str(self._tokenizer.decode([*self._anchor, *tokens]))[self._skipped :]
 
-
-def _mask(texts: list[str], pattern: str) -> Tensor:
-    search = re.compile(pattern).search
-    return torch.tensor([search(text) is not None for text in texts])
+    def _mask(self, pattern: str) -> Scores:
+        found = np.fromiter(map(bool, map(re.compile(pattern).search, self.texts)), bool)
+        return np.where(found, np.float32(-math.inf), np.float32(0))

@@ -1,7 +1,5 @@
 """Candidate pieces that a COMET-ATOMIC 2020 checkpoint writes."""
 
-import torch
-
 from ..data import table
 from ..decoding.weights import load_base
 from .pieces import Piece, phrase_of
@@ -19,7 +17,7 @@ def comet_prompt(event: str, relation: str) -> str:
 class Comet:
     """Beam search, as in its authors' example, so that it needs no seed."""
 
-    def __init__(self, name: str, device: torch.device) -> None:
+    def __init__(self, name: str, device: str) -> None:
         self._model, self._tokenizer = load_base(name, device, "sequence-to-sequence")
         self._tokenizer.split_special_tokens = False  # a checkpoint may have the relations as tokens of their own
 

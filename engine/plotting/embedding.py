@@ -22,7 +22,7 @@ class Embedder:
 
     def __init__(self) -> None:
         # Always on the CPU, so that a schema is the same on every device.
-        self._model, self._tokenizer = load_base(MODEL, torch.device("cpu"), "bidirectional")
+        self._model, self._tokenizer = load_base(MODEL, "cpu", "bidirectional")
         self._known: dict[str, Vectors] = {}
 
     def __call__(self, phrases: Sequence[str]) -> Vectors:

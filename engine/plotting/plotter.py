@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import torch
+import numpy as np
 
 from kg_loader.errors import InputError, StoryError
 
 from ..decoding.card import base_of
-from ..decoding.decoder import BartDecoder
+from ..decoding.eager import BartDecoder
 from ..decoding.sampling import Sampler
 from ..decoding.tree import Branch, Job, Tree
 from ..decoding.vocabulary import Vocabulary
-from ..decoding.weights import load_tuned
+from ..decoding.weights import load_tuned, shrink
 from ..realizing.brief import SENTENCES
 from ..words.blocklist import Blocklist
 from .pieces import Piece
@@ -31,19 +31,20 @@ SOURCE_TOKENS = 512
 class Plotter:
     """Holds a loaded adapter."""
 
-    def __init__(self, adapter: Path, device: torch.device) -> None:
+    def __init__(self, adapter: Path, device: str) -> None:
         base = base_of(adapter, plotter=True)
         model, tokenizer = load_tuned(base, adapter, device, "sequence-to-sequence")
         if model.config.model_type != "bart":
             raise InputError(f"{base} is not a BART: train the plotter on one")
+        shrink(model, tokenizer)
         self.decoder = BartDecoder(model, tokenizer)
-        self.vocabulary = Vocabulary(tokenizer, model.config.vocab_size, EVENT_END)
+        self.vocabulary = Vocabulary(self.decoder, EVENT_END)
 
     def plot(
         self, opening: Opening, span: int, acquire: Callable[[str], Sequence[Piece]], seed: int, blocklist: Blocklist
     ) -> Job[Plot]:
         """Return a plot that repeats no event. After every `span` events, the last of them gives a new schema."""
-        generator = torch.Generator().manual_seed(seed)
+        generator = np.random.default_rng(seed)
         outline, pieces = Outline(opening), list[Piece]()
         while len(outline.events) < SENTENCES - 1:
             anchor = (opening.event, *outline.events)[-1]
@@ -53,7 +54,7 @@ class Plotter:
             source = source_text(opening.sentence, anchor, ahead, [piece.text for piece in schema])
             tree = self.decoder.tree(source, SOURCE_TOKENS)
             kept: list[tuple[Outline, Branch]] = [(outline, ())]
-            unread = self.decoder.start + self.vocabulary.encode(target_text(outline.events))
+            unread = self.decoder.traits.start + self.vocabulary.encode(target_text(outline.events))
             for number in range(len(outline.events) + 2, len(outline.events) + 2 + span):
                 if fixed := opening.fixed.get(number):
                     kept = [(each.extended(fixed), branch) for each, branch in kept]
@@ -69,7 +70,7 @@ class Plotter:
         tree: Tree,
         kept: list[tuple[Outline, Branch]],
         unread: list[int],
-        generator: torch.Generator,
+        generator: np.random.Generator,
         blocklist: Blocklist,
     ) -> Job[list[tuple[Outline, Branch]]]:
         start = yield from tree.feed([branch for _, branch in kept], [unread] * len(kept))

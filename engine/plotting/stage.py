@@ -3,7 +3,6 @@
 from functools import cached_property
 from pathlib import Path
 
-import torch
 from spacy.language import Language
 
 from kg_loader.view import View
@@ -19,7 +18,7 @@ from .schema import Schemas
 class Plotting:
     """`adapter` is the plotter's folder, and `comet` a checkpoint's name or folder."""
 
-    def __init__(self, home: Path, adapter: Path, comet: str | None, device: torch.device) -> None:
+    def __init__(self, home: Path, adapter: Path, comet: str | None, device: str) -> None:
         self._home, self._adapter, self._device = home, adapter, device
         self._comet = Comet(comet, device) if comet else None
         self._schemas: Schemas | None = None

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from ..decoding.sampling import Sampler
-from ..decoding.tree import Job, Tree
+from ..decoding.tree import Job
 from ..words.keywords import understand
 from ..words.phrases import LENGTH, phrase_keys, phrase_words, staleness
 from .brief import Brief
@@ -36,10 +36,9 @@ class ContinuingSearch(Search):
         self.check_length("events", sorted(self.brief.fixed))
         self.drafts = [self.drafts[0].extended(self.brief.first_sentence, 0)]
         given = self.vocabulary.encode(f"{self.prompt.sentence_cue(0, ())} {self.brief.first_sentence}")
-        given[KEYWORD_TOKENS:] = [self.vocabulary.end]
-        self.unread += given
-        plain = self.decoder.start + self.vocabulary.encode(self.prompt.opening(Brief())) + given
-        self._rereading = Rereading(Tree(self.decoder.read), self.vocabulary, plain)
+        given[KEYWORD_TOKENS:] = self.writer.closing
+        self.unread[0] += given
+        self._rereading = Rereading(self.writer, given)
 
     def due(self, index: int, draft: Draft) -> Sequence[str]:
         return self.brief.plot[index - 1 : index]

@@ -23,6 +23,7 @@ class NumberedLines:
     """The prompt format above."""
 
     markers = re.compile(r"\b(Plan|Plot|Title):|^\d\b[^:.]*:(?!\d)|<\|")
+    is_prose = False
 
     def opening(self, brief: Brief) -> str:
         if brief.plot:

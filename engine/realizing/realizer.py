@@ -10,9 +10,10 @@ from .brief import Brief
 
 
 class PromptFormat(Protocol):
-    """The text around a story. A model reads `opening`, then a cue before each line, and ends each with a newline."""
+    """The text around a story. A model reads `opening`, then a cue before each line."""
 
     markers: re.Pattern[str]  # its own labels, which no keyword or story may hold
+    is_prose: bool  # whether a sentence ends at its stop, and not at a newline
 
     def opening(self, brief: Brief) -> str:
         """Return the text before the first cue."""
@@ -32,3 +33,4 @@ class Realizer:
     base: str  # a Hugging Face name, or a folder
     prompt: PromptFormat
     adapter: Path | None = None
+    drafts: int = 12  # by default

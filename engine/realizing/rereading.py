@@ -7,28 +7,31 @@ import itertools
 from collections.abc import Sequence
 
 from ..decoding.tree import Branch, Job, Tree
-from ..decoding.vocabulary import Vocabulary
+from .brief import Brief
+from .writer import Writer
 
 
 class Rereading:
-    """Follows one story. `opening` is the prompt with no plot, up to the end of the first sentence."""
+    """Follows one story, from the tokens of its first sentence."""
 
-    def __init__(self, tree: Tree, vocabulary: Vocabulary, opening: list[int]) -> None:
-        self._tree, self._vocabulary, self._unread = tree, vocabulary, opening
+    def __init__(self, writer: Writer, given: list[int]) -> None:
+        self._tree, self._vocabulary, self._closing = Tree(writer.decoder.read), writer.vocabulary, writer.closing
+        self._unread = writer.opening(Brief()) + given
         self._branches: list[Branch] = [()]
+        self._lines: list[list[int]] = []
 
     def likelihoods(self, cue: str, sentences: Sequence[str]) -> Job[list[float]]:
         """Return each sentence's mean log probability of a token, as the story's next."""
-        chunks = [self._vocabulary.encode(f" {sentence}") for sentence in sentences]
+        self._lines = [self._vocabulary.encode(f" {sentence}") + self._closing for sentence in sentences]
+        chunks = [line[:-1] for line in self._lines]
         stem, first = yield from self._tree.feed(self._branches, [self._unread + self._vocabulary.encode(cue)])
         self._branches, scores = yield from self._tree.feed(stem * len(chunks), chunks, after_each=True)
         starts = itertools.accumulate(map(len, chunks), initial=0)
-        totals = (
-            first[0, chunk[0]] + scores[range(start, start + len(chunk)), [*chunk[1:], self._vocabulary.end]].sum()
-            for start, chunk in zip(starts, chunks, strict=False)
-        )
-        return [total.item() / (len(chunk) + 1) for total, chunk in zip(totals, chunks, strict=True)]
+        return [
+            float(first[0, line[0]] + scores[range(start, start + len(line) - 1), line[1:]].sum()) / len(line)
+            for start, line in zip(starts, self._lines, strict=False)
+        ]
 
     def keep(self, chosen: int) -> None:
         """Go on from one of the last sentences."""
-        self._branches, self._unread = self._tree.prune([self._branches[chosen]]), [self._vocabulary.end]
+        self._branches, self._unread = self._tree.prune([self._branches[chosen]]), self._lines[chosen][-1:]

@@ -6,21 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from kg_loader.errors import InputError, StoryError
 
-from ..decoding.decoder import Decoder
 from ..decoding.forcing import Forcing
 from ..decoding.sampling import Line, Sampler
-from ..decoding.tree import Branch, Job, Tree
-from ..decoding.vocabulary import Vocabulary
+from ..decoding.tree import Branch, Job, Scores, Tree
 from ..words.blocklist import Blocklist
 from .brief import SENTENCES, Brief
 from .ranking import Draft, may_be_missing, rank
-from .realizer import PromptFormat
 from .shape import Shape, title_case
+from .writer import Writer
 
 KEPT = 3  # drafts that go on after each sentence
 TRIES = 8  # for one sentence; each after the first forces whatever keywords are due
@@ -28,7 +25,8 @@ RETRY_WIDTH = 8
 TITLES = 4
 # In tokens. Together they keep a story within 1,024 positions.
 SENTENCE_TOKENS = 24  # twice that when it is tried again
-TITLE_TOKENS = 8
+PROSE_TOKENS = 36
+TITLE_TOKENS = 10
 CUE_TOKENS = 48
 PLAN_TOKENS = 120
 KEYWORD_TOKENS = 300
@@ -50,6 +48,7 @@ class Candidate(NamedTuple):
 
     cost: float
     branch: Branch
+    last: int  # the token that ended its sentence, which the branch lacks
     draft: Draft
 
 
@@ -57,9 +56,7 @@ class Candidate(NamedTuple):
 class Search:
     """One story from keywords. `width` is how many candidates each sentence has."""
 
-    decoder: Decoder
-    vocabulary: Vocabulary
-    prompt: PromptFormat
+    writer: Writer
     brief: Brief
     seed: int
     width: int
@@ -69,14 +66,14 @@ class Search:
     unaided = 2  # keywords due in one sentence; the model seldom fits in more by itself, so those are forced at once
 
     def __post_init__(self) -> None:
-        brief = self.brief
+        brief, self.prompt, self.vocabulary = self.brief, self.writer.prompt, self.writer.vocabulary
         self.shape = Shape(brief.keywords, self.prompt.markers, self.blocklist)
-        self.sampler = Sampler(self.vocabulary, torch.Generator().manual_seed(self.seed))
+        self.sampler = Sampler(self.vocabulary, np.random.default_rng(self.seed), is_prose=self.prompt.is_prose)
         self.check_length("keywords", brief.keywords)
         shown = dataclasses.replace(brief, triples=tuple(self._within(brief.triples, PLAN_TOKENS)))
-        self.tree = Tree(self.decoder.read)
+        self.tree = Tree(self.writer.decoder.read)
         self.drafts, self.branches = [Draft(brief.keywords)], list[Branch]([()])  # one branch for each draft
-        self.unread = self.decoder.start + self.vocabulary.encode(self.prompt.opening(shown))  # by every branch
+        self.unread = [self.writer.opening(shown)]  # by each branch
 
     def run(self) -> Job[Writing]:
         """Return the best story."""
@@ -111,9 +108,8 @@ class Search:
         totals = itertools.accumulate(len(self.vocabulary.encode(f" {item},")) for item in items)
         return [item for item, total in zip(items, totals, strict=True) if total <= budget]
 
-    def _cue(self, cues: list[str]) -> Job[tuple[list[Branch], Tensor]]:
-        chunks = [self.unread + self.vocabulary.encode(cue) for cue in cues]
-        self.unread = [self.vocabulary.end]
+    def _cue(self, cues: list[str]) -> Job[tuple[list[Branch], Scores]]:
+        chunks = [unread + self.vocabulary.encode(cue) for unread, cue in zip(self.unread, cues, strict=True)]
         return self.tree.feed(self.branches, chunks)
 
     def _add_sentence(self, index: int) -> Job[None]:
@@ -122,12 +118,12 @@ class Search:
         for attempt in range(TRIES):
             if candidates := (yield from self._attempt(attempt, index, start)):
                 best = yield from self.choose(index, candidates)
-                self.drafts = [each.draft for each in best]
+                self.drafts, self.unread = [each.draft for each in best], [[each.last] for each in best]
                 self.branches = self.tree.prune([each.branch for each in best])
                 return
         raise StoryError(f"the model wrote no acceptable sentence in {TRIES} tries: try another seed")
 
-    def _attempt(self, attempt: int, index: int, start: tuple[list[Branch], Tensor]) -> Job[list[Candidate]]:
+    def _attempt(self, attempt: int, index: int, start: tuple[list[Branch], Scores]) -> Job[list[Candidate]]:
         """Sample a sentence many times, and return the acceptable ones."""
         sampler, allowed = self.begin(index, attempt), may_be_missing(self.brief, index + 1)
         parents = [row % len(self.drafts) for row in range(max(self.width, RETRY_WIDTH) if attempt else self.width)]
@@ -135,7 +131,8 @@ class Search:
         forcings = []
         if min(map(len, missing)) - allowed > (0 if attempt else self.unaided):
             forcings = [Forcing(keywords, len(keywords) - allowed, self.vocabulary) for keywords in missing]
-        longest = max((forcing.longest for forcing in forcings), default=SENTENCE_TOKENS * (1 + bool(attempt)))
+        usual = PROSE_TOKENS if self.prompt.is_prose else SENTENCE_TOKENS
+        longest = max((forcing.longest for forcing in forcings), default=2 * SENTENCE_TOKENS if attempt else usual)
         grown: dict[tuple[str, ...], Candidate] = {}
         ended = itertools.count(1)
 
@@ -144,7 +141,7 @@ class Search:
             draft = parent.extended(line.text, line.likelihood, bool(forcings))
             is_due = len(draft.missing) <= allowed and line.text not in parent.sentences
             if is_due and self.shape.is_sentence(line.text) and (score := self.judge(draft)) is not None:
-                grown.setdefault(draft.sentences, Candidate(-score, line.branch, draft))
+                grown.setdefault(draft.sentences, Candidate(-score, line.branch, line.last, draft))
             return next(ended) >= len(parents) * self.waited_for and bool(grown)
 
         yield from sampler.lines(self.tree, start, parents, longest, forcings, consider)
@@ -152,6 +149,8 @@ class Search:
 
     def _title(self) -> Job[str]:
         start = yield from self._cue([self.prompt.title_cue()])
-        lines = yield from self.sampler.lines(self.tree, start, [0] * TITLES, TITLE_TOKENS)
-        titles = sorted((line.likelihood, line.text.rstrip(".")) for line in lines if self.shape.is_title(line.text))
-        return title_case(titles[-1][1] if titles else (self.brief.keywords or ("A Story",))[0])
+        sampler = dataclasses.replace(self.sampler, is_prose=False)
+        lines = yield from sampler.lines(self.tree, start, [0] * TITLES, TITLE_TOKENS)
+        bare = [line.text.strip('"“”* ') for line in sorted(lines, key=lambda line: -line.likelihood)]
+        titles = list(filter(self.shape.is_title, bare))
+        return title_case(titles[0].rstrip(".") if titles else (self.brief.keywords or ("A Story",))[0])

@@ -68,7 +68,7 @@ def train(
         with filelock.FileLock(output / ".lock", timeout=0):
             if finished := _finished(output, run):
                 return finished
-            attention = "eager" if target.type == "cpu" else "sdpa"  # the fused backward pass is slow on a CPU
+            attention = "eager" if target == "cpu" else "sdpa"  # the fused backward pass is slow on a CPU
             kind: Kind = "sequence-to-sequence" if settings.plotter else "causal"
             model, tokenizer = load_base(settings.base, target, kind, attn_implementation=attention)
             start = start_tokens(model, tokenizer)
@@ -80,7 +80,7 @@ def train(
             batches = make_batches(examples, tokenizer, start, settings.batch_size, random.Random(settings.seed))
             adapted = add_adapter(model, settings)
             fit(adapted, batches, settings, output / CHECKPOINT)
-            record = {**run, "steps": len(batches), "device": target.type}
+            record = {**run, "steps": len(batches), "device": target}
             if held_out:
                 unseen = _examples(held_out, dataclasses.replace(settings, epochs=1, seed=0), find_home(home), True)
                 tests = make_batches(unseen, tokenizer, start, 8, random.Random(0))

@@ -20,6 +20,12 @@ def split_sentences(text: str, in_speech: bool = False) -> list[str]:
     return [*sentences, rest] if (rest := text[start:].strip()) else sentences
 
 
+def is_ended(text: str) -> bool:
+    """Return whether a text that is being written has surely reached a sentence's end: not so at "Mr." or "3."."""
+    is_closed = re.search(r'''(?:(?<!\d)\.|[!?]|\.["”])$''', text) is not None
+    return is_closed and text in split_sentences(f"{text} Tom left.")
+
+
 def closed(sentence: str) -> str:
     """Return the sentence with a full stop, if it ends in no sign that closes one."""
     return sentence if re.search(r"""[.!?…。！？:;,—–-]["”'’»)\]*]*$""", sentence) else f"{sentence}."  # noqa: RUF001

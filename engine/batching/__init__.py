@@ -1,0 +1,1 @@
+"""A file of requests to a file of stories."""

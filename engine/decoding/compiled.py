@@ -1,0 +1,70 @@
+"""The pass on a CPU, in ONNX Runtime's int8 kernels. It imports neither torch nor transformers."""
+
+import functools
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+from tokenizers import Tokenizer
+
+from .decoder import Decoder, Numbers, Traits
+from .device import cpu_threads
+from .tree import Growth, Scores
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # its official builds report usage unless this is set before the import
+import onnxruntime
+
+MODEL, WEIGHTS, SINKS, TOKENIZER, RECORD = "model.onnx", "weights.bin", "sinks.npz", "tokenizer.json", "record.json"
+# Trees differ in size, so attention is a call of its own for each. The model is therefore cut into steps between which
+# Python attends; they are the branches of one graph, so that they share one pool of threads.
+ATTEND = -1
+FLOATS, INTEGERS = ("hidden", "mixed", "query", "keys", "values", "mask"), ("tokens", "positions")
+RESULTS = 4  # of every step
+
+_empty = functools.partial(np.empty, dtype=np.float32)
+_UNUSED = {name: _empty(0) for name in FLOATS} | {name: np.empty(0, np.int64) for name in INTEGERS}
+
+
+class CompiledDecoder(Decoder):
+    """Runs what `compiling` wrote into a folder."""
+
+    def __init__(self, folder: Path) -> None:
+        record = json.loads((folder / RECORD).read_bytes())
+        super().__init__(Tokenizer.from_file(str(folder / TOKENIZER)), Traits(**record["traits"]))
+        self._layers: int = record["layers"]
+        # All heads attend to a text's first token, whose values are too large to round: its keys and values are stored.
+        with np.load(folder / SINKS) as stored:
+            self._sinks = {int(token): stored[token] for token in stored}  # each (layers, 2, width)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = cpu_threads()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # both grow with each new shape
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(folder / MODEL, options, ["CPUExecutionProvider"])
+
+    def free_memory(self) -> int:
+        return psutil.virtual_memory().available
+
+    def _scores(self, tokens: Numbers, positions: Numbers, tips: Numbers, spans: list[tuple[Growth, slice]]) -> Scores:
+        firsts = [at for at in np.flatnonzero(positions == 0) if tokens[at] in self._sinks]
+        outputs = self._step(0, tokens=tokens[None], positions=positions[None])
+        for layer in range(self._layers):
+            hidden, query, keys, values = outputs  # each (1, tokens, width)
+            for at in firsts:
+                keys[0, at], values[0, at] = self._sinks[tokens[at]][layer]
+            mixed = np.empty_like(query)
+            for growth, own in spans:
+                held = growth.tree.remember(layer, keys[0, own], values[0, own], _empty)
+                seen = {"keys": held[0][None], "values": held[1][None], "mask": growth.mask}
+                mixed[:, own] = self._step(ATTEND, query=query[:, own], **seen)[0]
+            if layer + 1 == self._layers:
+                hidden, mixed = hidden.take(tips, 1), mixed.take(tips, 1)
+            outputs = self._step(layer + 1, hidden=hidden, mixed=mixed, positions=positions[None])
+        scores: Scores = outputs[0][0]
+        return scores
+
+    def _step(self, step: int, **inputs: Any) -> Any:
+        return self._session.run(None, {**_UNUSED, **inputs, "step": np.array(step, np.int64)})
