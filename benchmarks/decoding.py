@@ -108,7 +108,9 @@ def _timed(load: partial[Engine], prompts: Tokens, drafts: int, length: int, lim
     return min(times), written
 
 
-def _measure(settings: list[partial[Engine]], prompts: Tokens, drafts: int, limit: float, writer: Writer) -> dict[str, Any]:
+def _measure(
+    settings: list[partial[Engine]], prompts: Tokens, drafts: int, limit: float, writer: Writer
+) -> dict[str, Any]:
     def seconds(load: partial[Engine], length: int, given: Tokens) -> tuple[float, Tokens]:
         try:
             return _apart(_timed, load, given, drafts, length, limit)
@@ -125,9 +127,10 @@ def _measure(settings: list[partial[Engine]], prompts: Tokens, drafts: int, limi
             raise RuntimeError(f"{best} crashed")
         return figures | {"stopped": "its rate is below this"}
     likelihood = statistics.mean(_likelihood(writer, prompts[0], draft) for draft in written[: min(drafts, 2)])
-    if likelihood < SOUND or list(map(len, written)) != [LENGTH] * len(prompts) * drafts:
-        raise RuntimeError(f"{best} wrote unsound drafts ({likelihood:.2f}): {writer.vocabulary.decode(written[0])}")
-    return figures | {"log probability": round(likelihood, 2), "draft": writer.vocabulary.decode(written[0])}
+    if list(map(len, written)) != [LENGTH] * len(prompts) * drafts:
+        raise RuntimeError(f"{best} wrote drafts of other lengths")
+    sample = writer.vocabulary.decode(written[0])
+    return figures | {"sound": likelihood > SOUND, "log probability": round(likelihood, 2), "draft": sample}
 
 
 def _likelihood(writer: Writer, prompt: list[int], draft: list[int]) -> float:

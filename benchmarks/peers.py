@@ -26,7 +26,9 @@ def transformers(folder: Path, dtype: str, device: str = "cpu") -> Engine:
         padded = torch.tensor([[-1] * (longest - len(prompt)) + prompt for prompt in prompts], device=device)
         options = {"do_sample": True, "temperature": TEMPERATURE, "top_k": TOP_K, "num_return_sequences": drafts}
         lengths = {"min_new_tokens": length, "max_new_tokens": length, "pad_token_id": 0}
-        return model.generate(padded.clamp_min(0), attention_mask=padded >= 0, **options, **lengths)[:, longest:].tolist()
+        return model.generate(padded.clamp_min(0), attention_mask=padded >= 0, **options, **lengths)[
+            :, longest:
+        ].tolist()
 
     return write
 
@@ -109,5 +111,7 @@ PEERS: dict[str, list[partial[Engine]]] = {
     "transformers fp32": [partial(transformers, dtype="float32")],
     "transformers bf16": [partial(transformers, dtype="bfloat16")],
     "CTranslate2 int8": [partial(ctranslate2, mkl=mkl, replicas=count) for mkl in (False, True) for count in (1, 2)],
-    "llama.cpp Q8_0": [partial(llama_cpp, flash=flash, unified=one) for flash in (True, False) for one in (True, False)],
+    "llama.cpp Q8_0": [
+        partial(llama_cpp, flash=flash, unified=one) for flash in (True, False) for one in (True, False)
+    ],
 }

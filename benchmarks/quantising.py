@@ -44,10 +44,15 @@ def main() -> None:
     parser.add_argument("--model", default="gpt2")
     parser.add_argument("--count", type=int, default=50)
     arguments = parser.parse_args()
-    stories = [each.sentences for each in random.Random(1).sample(list(read_stories([arguments.dev], Tally())), arguments.count)]
+    stories = [
+        each.sentences
+        for each in random.Random(1).sample(list(read_stories([arguments.dev], Tally())), arguments.count)
+    ]
     pipeline = Storyteller(model=arguments.model, device="cpu").pipeline
     rounded = losses(pipeline.writer.decoder, pipeline.writer, stories)
-    exact = losses(EagerDecoder(*load_tuned(pipeline.realizer.base, pipeline.realizer.adapter, "cpu")), pipeline.writer, stories)
+    exact = losses(
+        EagerDecoder(*load_tuned(pipeline.realizer.base, pipeline.realizer.adapter, "cpu")), pipeline.writer, stories
+    )
     tokens, change = exact[:, 1].sum(), rounded[:, 0] - exact[:, 0]
     figures = {
         "fp32": np.exp(exact[:, 0].sum() / tokens),

@@ -1,21 +1,24 @@
 """The way from a request to a story, as jobs that can run side by side."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from kg_loader.desk import Desk
 from kg_loader.errors import InputError
 from kg_loader.view import View
 
 from .continuation import Continuation
+from .data import PLOTTER
 from .planning.plan import Plan
 from .planning.planner import make_plan
 from .plotting.pieces import Piece
 from .plotting.plot import Opening, Plot
 from .realizing.brief import Brief
+from .realizing.models import SHIPPED
 from .realizing.realizer import Realizer
 from .realizing.telling import find_sentence
 from .request import (
@@ -28,6 +31,7 @@ from .request import (
     check_sentence,
     check_strategy,
     check_triples,
+    keywords_of,
 )
 from .story import Story
 from .words.blocklist import Blocklist
@@ -57,6 +61,7 @@ class Pipeline:
     device: str
     allow_explicit: bool
     _policy: tuple[object, Policy] | None = dataclasses.field(default=None, init=False)
+    _pinned: tuple[View, list[str]] | None = dataclasses.field(default=None, init=False)
 
     @cached_property
     def writer(self) -> "Writer":
@@ -74,7 +79,30 @@ class Pipeline:
 
     def load_models(self, plots: bool) -> list[object]:
         """Load now what the jobs would load."""
-        return [self.writer, *([self.plotting.plotter, self.plotting.schemas(self.desk.view())] if plots else [])]
+        return [self.writer, *([self.plotting.plotter, self.plotting.schemas(self._graph()[0])] if plots else [])]
+
+    @contextmanager
+    def pinned(self) -> Iterator[None]:
+        """Within, stories keep to the graph and blocked words as they are now. A server's graph cannot be held so."""
+        self._pinned = None if self.desk.address else (self.desk.view(), own_words(self.desk.library.home))
+        try:
+            yield
+        finally:
+            self._pinned = None
+
+    def at_once(self) -> int:
+        """Return how many jobs to run side by side."""
+        return self.writer.at_once(self.drafts)
+
+    def options(self) -> dict[str, Any]:
+        """Return the arguments that make a `Storyteller` like this one in another process."""
+        realizer = self.realizer
+        return {
+            "home": str(self.desk.library.home),
+            "model": realizer.name if realizer in SHIPPED.values() else str(realizer.adapter or realizer.base),
+            "plotter": None if self.plotter == PLOTTER else str(self.plotter.absolute()),
+            **{name: getattr(self, name) for name in ("comet", "drafts", "device", "allow_explicit")},
+        }
 
     def plan(
         self,
@@ -84,11 +112,12 @@ class Pipeline:
         sources: Sequence[str] | None = None,
     ) -> tuple[Plan, list[Keyword], Blocklist]:
         """Return the plan, the keywords as understood, and what the story may not say. `sources` narrows the graph."""
-        typed, given, seed = check_keywords(keywords), check_triples(triples), check_seed(seed)
+        given, seed = check_triples(triples), check_seed(seed)
+        typed = check_keywords(keywords or keywords_of(given))
         texts = [*typed, *map(str, given)]
         self._refuse_markers(texts)
-        view = self.desk.view()
-        blocklist, understood = self._policy_for(view).blocklist_for(texts), understand(typed)
+        view, policy = self._graph()
+        blocklist, understood = policy.blocklist_for(texts), understand(typed)
         plan = make_plan(understood, given, seed, view if sources is None else view.only(sources), blocklist)
         return dataclasses.replace(plan, notes=(*plan.notes, *self.desk.notes)), understood, blocklist
 
@@ -108,7 +137,7 @@ class Pipeline:
         self,
         sentence: str,
         seed: int | None,
-        strategy: str,
+        strategy: str = "story",
         events: EventsLike = (),
         without: Literal["schema", "plot", "ranking"] | None = None,
     ) -> "Job[Continuation]":
@@ -119,11 +148,12 @@ class Pipeline:
         self._refuse_markers(texts[1:])
         if len(set(map(gist, fixed.values()))) < len(fixed):
             raise InputError("an event is given twice: a plot repeats none")
-        blocklist = self._policy_for(self.desk.view()).blocklist_for(texts)
+        view, policy = self._graph()
+        blocklist = policy.blocklist_for(texts)
         unplotted = for_plot(blocklist, texts)
 
         def acquire(event: str) -> Sequence[Piece]:
-            return () if without == "schema" else self.plotting.schemas(self.desk.view()).acquire(event, unplotted)
+            return () if without == "schema" else self.plotting.schemas(view).acquire(event, unplotted)
 
         def job() -> "Job[Continuation]":
             opening, plot = Opening(shown, self.plotting.event(shown), fixed), Plot((), ())
@@ -158,9 +188,9 @@ class Pipeline:
         if marked := next(filter(self.realizer.prompt.markers.search, texts), None):
             raise InputError(f"{marked!r} holds one of the prompt's own markers: leave out the colon")
 
-    def _policy_for(self, view: View) -> Policy:
-        """Return the last plan's policy, unless the graph or the user's blocked words have changed since."""
-        own = own_words(self.desk.library.home)
+    def _graph(self) -> tuple[View, Policy]:
+        """Return the graph with the last plan's policy, unless it or the user's blocked words have changed since."""
+        view, own = self._pinned or (self.desk.view(), own_words(self.desk.library.home))
         if self._policy is None or self._policy[0] != (view, own):
             self._policy = (view, own), Policy(view, own, self.allow_explicit)
-        return self._policy[1]
+        return view, self._policy[1]

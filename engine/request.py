@@ -9,7 +9,7 @@ from kg_loader.errors import InputError
 
 from .data import word_list
 from .realizing.brief import SENTENCES
-from .triple import Triple
+from .triple import SOMEONE, Triple
 from .words.sentences import split_sentences
 
 MAX_KEYWORDS = 12
@@ -31,11 +31,15 @@ def check_keywords(keywords: str | Sequence[str]) -> list[str]:
         keywords = [keywords] if re.search("[,;\n\t]", keywords) else keywords.split()
     if not all(isinstance(keyword, str) for keyword in keywords):
         raise InputError("a keyword is not text: give a list of strings")
-    # The comma of "1,000" separates nothing.
-    parts = [part for keyword in keywords for part in re.split(r"[;\n\t]|(?<!\d),|,(?!\d{3})", keyword) if part.strip()]
+    parts = [part for keyword in keywords for part in split_keywords(keyword)]
     if not 1 <= len(parts) <= MAX_KEYWORDS:
         raise InputError(f"{len(parts) or 'no'} keywords were given: give 1 to {MAX_KEYWORDS}")
     return [_check_text(part, "keyword") for part in parts]
+
+
+def split_keywords(text: str) -> list[str]:
+    """Return the parts between commas, semicolons, tabs and line ends. The comma of "1,000" separates nothing."""
+    return [part for part in re.split(r"[;\n\t]|(?<!\d),|,(?!\d{3})", text) if part.strip()]
 
 
 def check_triples(triples: Sequence[TripleLike]) -> list[Triple]:
@@ -45,6 +49,13 @@ def check_triples(triples: Sequence[TripleLike]) -> list[Triple]:
     if len(triples) > MAX_TRIPLES:
         raise InputError(f"{len(triples)} triples were given: give at most {MAX_TRIPLES}")
     return list(dict.fromkeys(map(_check_triple, triples)))
+
+
+def keywords_of(triples: Sequence[Triple]) -> list[str]:
+    """Return keywords for triples that came with none: their subjects and objects."""
+    parts = dict.fromkeys(part for triple in triples for part in (triple.subject, triple.object) if part)
+    named = [part for part in parts if part.lower() not in {SOMEONE, *word_list("grammar", "function_words")}]
+    return named[:MAX_KEYWORDS] or [triple.verb for triple in triples]
 
 
 def check_sentence(sentence: str) -> str:
@@ -103,7 +114,8 @@ def _check_triple(triple: TripleLike) -> Triple:
     parts = [triple.subject, triple.verb, triple.object] if isinstance(triple, Triple) else triple
     parts = re.split("[,;]", parts) if isinstance(parts, str) else parts
     if (
-        len(parts) not in (2, 3)
+        not isinstance(parts, Sequence)
+        or len(parts) not in (2, 3)
         or not all(isinstance(part, str) for part in parts)
         or not all(map(str.strip, parts[:2]))
     ):

@@ -1,23 +1,26 @@
 """The Python API."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from kg_loader.curation.curator import Curator
 from kg_loader.desk import Desk
+from kg_loader.errors import InputError
 from kg_loader.home import find_home
 from kg_loader.library import LoadReport
 from kg_loader.paths import PATHS, Paths, find_paths
 
+from .batching.rows import RowLike, row_seed, tell_rows
 from .continuation import Continuation
 from .data import PLOTTER
 from .decoding.card import base_of
+from .decoding.jobs import Fault, in_order, run_job
 from .pipeline import Pipeline
 from .planning.plan import Plan
-from .realizing.models import DEFAULT, find_realizer
-from .request import EventsLike, TripleLike, check_drafts
+from .realizing.models import DEFAULT, SHIPPED, find_realizer
+from .request import EventsLike, TripleLike, check_drafts, check_seed
 from .sources import load_source, open_library
 from .story import Story
 from .words.keywords import base_term
@@ -25,15 +28,16 @@ from .words.keywords import base_term
 if TYPE_CHECKING:
     from kg_loader.server.sync import SyncReport
 
-    from .decoding.tree import Job, Result
+    from .batching.run import BatchReport
     from .evaluation.report import Report
 
 
 class Storyteller:
     """Plans and tells stories. It opens the graph and loads the model when they are first needed.
 
-    `model` is "gpt2" or a folder that `train` made, and `drafts` is how many candidates each sentence is chosen from.
-    `plotter` is such a folder too, and `comet` is a COMET-ATOMIC 2020 checkpoint that adds to schemas.
+    `model` is "gpt2", "smollm", a causal model's name or folder, or a folder that `train` made. `drafts` is how many
+    candidates each sentence is chosen from.
+    `plotter` is a folder that `train` made, and `comet` is a COMET-ATOMIC 2020 checkpoint that adds to schemas.
     `allow_explicit` lifts the built-in block on slurs and sexual content; the user's own blocked words still hold.
     With NEO4J_URI set, the graph is that server's. `curation` mends the graph.
     """
@@ -75,7 +79,7 @@ class Storyteller:
         self, keywords: str | Sequence[str], *, seed: int | None = None, triples: Sequence[TripleLike] = ()
     ) -> Story:
         """Return a story of five sentences that uses every keyword."""
-        return _run(self.pipeline.telling(*self.pipeline.plan(keywords, seed, triples)))
+        return run_job(self.pipeline.telling(*self.pipeline.plan(keywords, seed, triples)))
 
     def continue_story(
         self, sentence: str, *, seed: int | None = None, strategy: str = "story", events: EventsLike = ()
@@ -84,7 +88,31 @@ class Storyteller:
 
         `strategy` is "story", "sentence" or "double". `events` fixes some of the plot: {5: "win a prize"}.
         """
-        return _run(self.pipeline.continuing(sentence, seed, strategy, events))
+        return run_job(self.pipeline.continuing(sentence, seed, strategy, events))
+
+    def tell_many(self, rows: Iterable[RowLike], *, seed: int | None = None) -> Iterator[Story | Fault]:
+        """Yield each row's story in order, or the error of a bad row. Several are written at once.
+
+        A row is keywords as `tell` takes them, or a mapping of "keywords", "triples", "first_sentence" and "seed".
+        """
+        if isinstance(rows, str | Mapping):
+            raise InputError("tell_many takes many rows: give a list of them")
+        first = check_seed(seed)
+        return in_order(tell_rows(self.pipeline, ((at, row_seed(first, at + 1), row) for at, row in enumerate(rows))))
+
+    def batch(
+        self,
+        source: str | Path,
+        output: str | Path,
+        *,
+        seed: int | None = None,
+        overwrite: bool = False,
+        ray: str | None = None,
+    ) -> "BatchReport":
+        """Tell each row of a file into another, or carry on doing so. `ray` is a cluster's address, or "local"."""
+        from .batching.run import run_batch
+
+        return run_batch(self.pipeline, Path(source).expanduser(), Path(output).expanduser(), seed, overwrite, ray)
 
     def evaluate(
         self,
@@ -136,7 +164,7 @@ class Storyteller:
 
         realizer, plotter = self.pipeline.realizer, self.pipeline.plotter
         models = [
-            (realizer.name, realizer.base, realizer.adapter),
+            *((each.name, each.base, each.adapter) for each in dict.fromkeys([realizer, *SHIPPED.values()])),
             ("plotter", base_of(plotter, plotter=True), plotter),
         ]
         return {
@@ -144,7 +172,7 @@ class Storyteller:
             **self._desk.status(),
             "curation": len(self.curation.entries()),
             "models": [
-                {"name": name, "base": base, "adapter": str(adapter), "downloaded": find_base(base) is not None}
+                {"name": name, "base": base, "adapter": adapter and str(adapter), "downloaded": bool(find_base(base))}
                 for name, base, adapter in models
             ],
             "device": choose_device(self.pipeline.device),
@@ -160,9 +188,3 @@ class Storyteller:
 
     def __exit__(self, *details: object) -> None:
         self.close()
-
-
-def _run(job: "Job[Result]") -> "Result":
-    from .decoding.jobs import run_job  # only stories need torch
-
-    return run_job(job)

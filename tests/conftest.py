@@ -123,12 +123,10 @@ def free_ports(count):
 
 def write_small_bart(folder):
     """BART base with one layer on each side."""
-    import torch
-
     from talegraph.decoding.weights import load_base
 
     layers = {"encoder_layers": 1, "decoder_layers": 1}
-    for part in load_base("facebook/bart-base", torch.device("cpu"), "sequence-to-sequence", **layers):
+    for part in load_base("facebook/bart-base", "cpu", "sequence-to-sequence", **layers):
         part.save_pretrained(folder)
     return folder
 

@@ -84,6 +84,8 @@ def test_a_blocked_word_is_refused_and_stays_out_of_schema_plot_and_story(teller
 
 
 def test_the_command_fetches_its_parser_and_prints_the_same_story(teller, home):
+    home.mkdir()
+    (home / "compiled").symlink_to(teller.home / "compiled")
     result = run("continue", *FIRST.split(), "--seed", 4, "--event", "3=lose his hat", "--json", "--explain")
     printed, story = json.loads(result.stdout), teller.continue_story(FIRST, seed=4, events=["3=lose his hat"])
     assert printed == story.to_dict() | {"link": teller.link(story)}

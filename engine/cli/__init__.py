@@ -11,7 +11,7 @@ from .arguments import parse_arguments
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command and return its exit status: 2 for bad input, 1 for any other failure."""
+    """Return a command's exit status: 2 for bad input, 3 for a batch with bad rows, 1 for any other failure."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without "é" must not lose the story
     try:
@@ -19,15 +19,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         from . import commands, graph_commands
 
         name = {"continue": "continue_story", "eval": "evaluate"}.get(arguments.command, arguments.command)
-        (getattr(commands, name, None) or getattr(graph_commands, name))(arguments)
+        status = (getattr(commands, name, None) or getattr(graph_commands, name))(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (TalegraphError, OSError) as error:
+    except (TalegraphError, OSError, MemoryError) as error:
         print(f"talegraph: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         print("talegraph: interrupted", file=sys.stderr)
         return 130
-    return 0
+    return int(status or 0)

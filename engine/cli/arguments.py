@@ -24,6 +24,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _Parser(prog="talegraph", description="Stories from keywords, with every fact traced to an edge.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     printers = [*_add_stories(commands), _add_load(commands), _add_train(commands), _add_eval(commands)]
+    printers.append(_add_batch(commands))
     printers.append(commands.add_parser("status", help="show the store, the sources, the models and the device"))
     for printer in (*printers, *add_graph_commands(commands)):
         printer.add_argument("--json", action="store_true", help="print one JSON object a line")
@@ -69,6 +70,20 @@ def _add_stories(commands: Any) -> list[argparse.ArgumentParser]:
     plan.add_argument("--explain", action="store_true", help="add a link that opens the edges in Neo4j Browser")
     go_on.add_argument("--explain", action="store_true", help="show the event, the schema with its edges, and the plot")
     return [tell, plan, go_on]
+
+
+def _add_batch(commands: Any) -> argparse.ArgumentParser:
+    batch: argparse.ArgumentParser = commands.add_parser("batch", help="a story for each row; run it again to resume")
+    batch.add_argument("input", metavar="INPUT", help="keyword sets a line, CSV, TSV or JSONL; - for stdin")
+    batch.add_argument("-o", "--output", required=True, metavar="OUTPUT", help="a .jsonl, .csv or .parquet file")
+    batch.add_argument("--seed", type=int, metavar="S", help="for the whole run (default: the output's, or a new one)")
+    batch.add_argument("--overwrite", action="store_true", help="discard the output, and begin anew")
+    batch.add_argument(
+        "--ray", nargs="?", const="local", metavar="ADDRESS", help="run on a Ray cluster (default: a local one)"
+    )
+    _add_models(batch, plots=True)
+    _add_explicit(batch)
+    return batch
 
 
 def _add_load(commands: Any) -> argparse.ArgumentParser:

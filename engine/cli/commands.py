@@ -4,30 +4,47 @@ import dataclasses
 import sys
 import textwrap
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from kg_loader.errors import InputError
 from kg_loader.home import find_home
 
 from ..planning.plan import Plan
-from ..request import check_seed
+from ..request import check_seed, check_triples
 from ..story import Story
 from ..storyteller import Storyteller
 from ..training.settings import Settings
 from .output import show, with_link
 
+BAD_ROWS = 3  # the exit status
+
 
 def tell(arguments: Namespace) -> None:
+    def stories(first: int) -> Iterator[Story | Exception]:
+        yield teller.tell(arguments.keywords, seed=first, triples=arguments.triple)  # alone, so that it comes soon
+        asked = {"keywords": arguments.keywords, "triples": list(check_triples(arguments.triple))}
+        yield from teller.tell_many(asked | {"seed": first + more} for more in range(1, arguments.n))
+
     with _teller(arguments) as teller:
-        _show_stories(
-            arguments, teller, lambda seed: teller.tell(arguments.keywords, seed=seed, triples=arguments.triple)
-        )
+        _show_stories(arguments, teller, stories)
 
 
 def continue_story(arguments: Namespace) -> None:
     sentence, options = " ".join(arguments.words), {"strategy": arguments.strategy, "events": arguments.event}
+
+    def stories(first: int) -> Iterator[Story]:
+        return (teller.continue_story(sentence, seed=first + more, **options) for more in range(arguments.n))
+
     with _teller(arguments) as teller:
-        _show_stories(arguments, teller, lambda seed: teller.continue_story(sentence, seed=seed, **options))
+        _show_stories(arguments, teller, stories)
+
+
+def batch(arguments: Namespace) -> int:
+    options = {name: getattr(arguments, name) for name in ("seed", "overwrite", "ray")}
+    with _teller(arguments) as teller:
+        report = teller.batch(arguments.input, arguments.output, **options)
+    show(arguments, report.to_dict(), str(report))
+    return BAD_ROWS if report.errors else 0
 
 
 def evaluate(arguments: Namespace) -> None:
@@ -92,13 +109,16 @@ def _teller(arguments: Namespace) -> Storyteller:
     return Storyteller(**{name: value for name, value in vars(arguments).items() if name in names})
 
 
-def _show_stories(arguments: Namespace, teller: Storyteller, write: Callable[[int], Story]) -> None:
+def _show_stories(
+    arguments: Namespace, teller: Storyteller, stories: Callable[[int], Iterator[Story | Exception]]
+) -> None:
     if arguments.n < 1:
         raise InputError(f"-n is {arguments.n}: ask for 1 story or more")
     first = check_seed(arguments.seed)
     check_seed(first + arguments.n - 1)
-    for seed in range(first, first + arguments.n):
-        story = write(seed)
+    for seed, story in enumerate(stories(first), first):
+        if isinstance(story, Exception):
+            raise story
         text = (
             textwrap.fill(story.text, 88, break_long_words=False, break_on_hyphens=False)
             if sys.stdout.isatty()

@@ -40,7 +40,9 @@ def compile_model(name: str, adapter: Path | None, folder: Path) -> None:
     samples, sinks = _observe(model, (traits.chat[0] if traits.chat else traits.start) + text, traits)
     folder.mkdir(parents=True)
     with (folder / WEIGHTS).open("wb") as weights:
-        layers = (Gpt2 if model.config.model_type == "gpt2" else Llama)(model, samples, Builder(weights), traits.positions)
+        layers = (Gpt2 if model.config.model_type == "gpt2" else Llama)(
+            model, samples, Builder(weights), traits.positions
+        )
         onnx.save(layers.build.model(_steps(layers)), folder / MODEL)
     np.savez(folder / SINKS, **sinks)
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER))
@@ -69,16 +71,16 @@ def _observe(model: Any, tokens: list[int], traits: Traits) -> tuple[dict[nn.Mod
     sinks = {}
     for first in sorted({traits.start[0], tokens[0]}, key=lambda token: token == tokens[0]):
         cache = model(torch.tensor([tokens if first == tokens[0] else [first]]), use_cache=True).past_key_values
-        sinks[str(first)] = np.array([[x[0, :, 0].flatten() for x in (each.keys, each.values)] for each in cache.layers])
+        sinks[str(first)] = np.array(
+            [[x[0, :, 0].flatten() for x in (each.keys, each.values)] for each in cache.layers]
+        )
     return samples, sinks
 
 
 def _steps(layers: Layers) -> dict[int, onnx.GraphProto]:
     """Each step finishes one block, and begins the next."""
-    build, config, own = layers.build, layers.model.config, layers.attention(layers.blocks[0])
-    heads = config.num_attention_heads
-    shape = {"q_num_heads": heads, "kv_num_heads": getattr(config, "num_key_value_heads", heads), "scale": own.scaling}
-    steps = {ATTEND: build.close([build.op("Attention", "query", "keys", "values", "mask", **shape)])}
+    build = layers.build
+    steps = {ATTEND: build.close([layers.attend()])}
     hidden = layers.embed()
     for step, block in enumerate(layers.blocks):
         steps[step] = build.close([hidden, *layers.project(block, hidden)])

@@ -42,6 +42,7 @@ class CompiledDecoder(Decoder):
         options.intra_op_num_threads = cpu_threads()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # both grow with each new shape
+        options.add_session_config_entry("session.prepack.enable_parallel", "1")
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(folder / MODEL, options, ["CPUExecutionProvider"])
 

@@ -30,7 +30,7 @@ class Traits:
 class Decoder(ABC):
     """`rows` is how many candidates a pass needs in order to keep the device busy."""
 
-    rows = 96
+    rows = 72
 
     def __init__(self, tokenizer: Tokenizer, traits: Traits) -> None:
         self.tokenizer, self.traits = tokenizer, traits

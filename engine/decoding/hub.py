@@ -53,8 +53,7 @@ def fetch_base(name: str) -> Path:
 def fingerprint(folder: Path) -> str:
     """Return a digest of a model's or an adapter's files that is the same for a copy. Large ones are sampled."""
     digest = hashlib.sha256()
-    patterns = {"adapter_*", *(pattern for files in LAYOUTS.values() for pattern in files if "*token" not in pattern)}
-    patterns -= {"vocab.json", "merges.txt"} if (folder / "tokenizer.json").exists() else set()
+    patterns = ("*.safetensors", "*.bin", "*.index.json", "adapter_config.json", "tokenizer.json", *SETTINGS)
     for path in sorted({path for pattern in patterns for path in folder.glob(pattern)}):
         size = path.stat().st_size
         digest.update(f"{path.name} {size}".encode())

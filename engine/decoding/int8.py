@@ -24,7 +24,7 @@ def matrix_of(layer: Any) -> Tensor:
 
 def round_weights(weight: Tensor) -> tuple[Tensor, Tensor]:
     """Return integers, and the scale of each row. They have 7 bits: without VNNI, two products must sum within 16."""
-    scales = weight.abs().amax(1).clamp_min(1e-12) / 63
+    scales = weight.abs().amax(1).clamp_min(1e-30) / 63
     return (weight / scales[:, None]).round_().to(torch.int8).contiguous(), scales
 
 

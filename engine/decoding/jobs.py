@@ -43,9 +43,13 @@ def as_ended(jobs: Iterable[tuple[Key, Job[Result]]], at_once: int) -> Iterator[
 
 def run_jobs(jobs: Iterable[Job[Result]], at_once: int = AT_ONCE) -> Iterator[Result | Fault]:
     """Yield the results in the order of the jobs."""
-    early: dict[int, Result | Fault] = {}
-    due = 0
-    for number, result in as_ended(enumerate(jobs), at_once):
+    return in_order(as_ended(enumerate(jobs), at_once))
+
+
+def in_order(results: Iterable[tuple[int, Result]]) -> Iterator[Result]:
+    """Yield results by their numbers, from 0."""
+    early, due = {}, 0
+    for number, result in results:
         early[number] = result
         while due in early:
             yield early.pop(due)

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -32,10 +31,13 @@ def load_decoder(base: str, adapter: Path | None, device: str, home: Path) -> De
 
     model, tokenizer = load_tuned(base, adapter, device)
     attention, expected = model.config._attn_implementation, _sample(PlainDecoder(model, tokenizer))
-    with suppress(AttributeError, IndexError, KeyError, RuntimeError, TypeError, ValueError):
-        if _divergence(expected, _sample(decoder := EagerDecoder(model, tokenizer))) < AGREEMENT:
-            shrink(model, tokenizer)
-            return decoder
+    try:
+        is_shared = _divergence(expected, _sample(decoder := EagerDecoder(model, tokenizer))) < AGREEMENT
+    except (AttributeError, IndexError, KeyError, RuntimeError, TypeError, ValueError):
+        is_shared = False
+    if is_shared:
+        shrink(model, tokenizer)
+        return decoder
     print(f"{base} cannot share work between tokens here, so its stories will be slow", file=sys.stderr)
     model.config._attn_implementation = attention
     return PlainDecoder(model, tokenizer)

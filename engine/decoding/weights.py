@@ -32,14 +32,24 @@ def load_base(name: str, device: str, kind: Kind = "causal", **options: Any) -> 
     is_bf16 = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     try:
         # transformers would take BART's decoder alone for a causal model.
-        if transformers.AutoConfig.from_pretrained(folder).is_encoder_decoder != (kind == "sequence-to-sequence"):
+        if transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False).is_encoder_decoder != (
+            kind == "sequence-to-sequence"
+        ):
             raise ValueError("another kind of model")
         model: Any = getattr(transformers, CLASSES[kind]).from_pretrained(
-            folder, **{"dtype": torch.bfloat16 if is_bf16 else torch.float32, **options}
+            folder, trust_remote_code=False, **{"dtype": torch.bfloat16 if is_bf16 else torch.float32, **options}
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            folder, split_special_tokens=True, trust_remote_code=False
+        )
+        if not tokenizer.is_fast:
+            raise ValueError("a tokenizer of its own")
+    except ImportError as error:
+        raise InputError(f"{name} needs a library that is not installed: give its unquantised weights") from error
     except (OSError, ValueError, safetensors.SafetensorError) as error:
-        raise InputError(f"{name} is not a {kind} language model: check the name or folder") from error
+        raise InputError(
+            f"{name} is not a {kind} language model that runs without code of its own: check the name or folder"
+        ) from error
     for module in list(model.modules()):
         for key, child in module.named_children():
             if isinstance(child, NewGELUActivation):
@@ -67,6 +77,8 @@ def shrink(model: Any, tokenizer: Any) -> None:
         int8.quantize(model.base_model)
         for weight in model.parameters():
             weight.data = weight.data.clone()  # lets go of the mapped file, with its copies of the merged layers
+        if getattr(model.config, "final_logit_softcapping", None):  # which `Int8Head` would upset
+            return
         tokens = torch.tensor([start_tokens(model, tokenizer) + tokenizer.encode("Once upon a time there was a cat.")])
         sample = model.base_model(tokens).last_hidden_state[0, 1:]
         model.set_output_embeddings(int8.Int8Head(model.get_output_embeddings(), sample))
@@ -83,16 +95,24 @@ def traits_of(model: Any, tokenizer: Any) -> Traits:
     config, chat = model.config.get_text_config(), []
     if tokenizer.chat_template:
         message = [{"role": "user", "content": "MESSAGE"}]
-        frame = tokenizer.apply_chat_template(message, add_generation_prompt=True, tokenize=False, enable_thinking=False)
+        frame = tokenizer.apply_chat_template(
+            message, add_generation_prompt=True, tokenize=False, enable_thinking=False
+        )
         options = {"add_special_tokens": False, "split_special_tokens": False}
         chat = [tokenizer.encode(part, **options) for part in frame.split("MESSAGE")]
     stops = model.generation_config.eos_token_id or tokenizer.eos_token_id
-    shared = (heads := getattr(config, "num_attention_heads", 1)) // (getattr(config, "num_key_value_heads", 0) or heads)
+    shared = (heads := getattr(config, "num_attention_heads", 1)) // (
+        getattr(config, "num_key_value_heads", 0) or heads
+    )
     return Traits(
         size=config.vocab_size,
         positions=min(getattr(config, "max_position_embeddings", MOST_POSITIONS), MOST_POSITIONS),
         start=start_tokens(model, tokenizer),
         chat=chat,
         stops=[stops] if isinstance(stops, int) else list(stops or ()),
-        token_bytes=2 * config.num_hidden_layers * config.hidden_size // shared * (2 if model.device.type == "cuda" else 4),
+        token_bytes=2
+        * config.num_hidden_layers
+        * config.hidden_size
+        // shared
+        * (2 if model.device.type == "cuda" else 4),
     )

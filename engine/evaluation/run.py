@@ -11,7 +11,6 @@ import filelock
 from kg_loader.errors import InputError
 
 from ..data import table
-from ..extraction.parser import load_parser
 from ..pipeline import Pipeline
 from ..request import check_seed
 from .cases import Case, is_masked, join_files
@@ -47,13 +46,14 @@ def evaluate(
     output.mkdir(parents=True, exist_ok=True)
     try:
         with filelock.FileLock(output / ".lock", timeout=0):
-            parser = load_parser(pipeline.desk.library.home)
             about = {"format": FORMAT, "references": references.name}
             if names:
-                ours = Systems(pipeline, parser, seed, output)
+                ours = Systems(pipeline, seed, output)
                 whole = _with_ours(cases, names, ours, overwrite)
                 cases, about = whole, about | {"settings": ours.settings, "left_out": len(cases) - len(whole)}
-            rows = {name or "references": score(cases, name, parser) for name in (*cases[0].outputs, None)}
+            rows = {
+                name or "references": score(cases, name, pipeline.plotting.parser) for name in (*cases[0].outputs, None)
+            }
             report = Report(len(cases), rows, about)
             report.save(output)
             return report

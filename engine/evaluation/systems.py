@@ -10,7 +10,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
 from tqdm import tqdm
 
 from kg_loader.durable import replacing
@@ -21,8 +20,8 @@ from ..decoding.jobs import run_jobs
 from ..decoding.tree import Job
 from ..extraction.keywords import draw_keywords
 from ..pipeline import Pipeline
+from ..provenance import story_settings
 from ..story import Story
-from ..words.policy import own_words
 from .cases import Case
 
 FORMAT = 1  # of a system's file, and of scores.json
@@ -34,9 +33,9 @@ Written = dict[str, dict[str, Any]]  # by case, a story as JSON or an error
 class Systems:
     """Each system's stories go to one JSONL file in `folder`, each with its case and the settings' digest."""
 
-    def __init__(self, pipeline: Pipeline, parser: Language, seed: int, folder: Path) -> None:
-        self._pipeline, self._parser, self._seed, self._folder = pipeline, parser, seed, folder
-        self.settings = _settings(pipeline, seed)
+    def __init__(self, pipeline: Pipeline, seed: int, folder: Path) -> None:
+        self._pipeline, self._seed, self._folder = pipeline, seed, folder
+        self.settings = {"version": metadata.version("talegraph"), "seed": seed, **story_settings(pipeline)}
         self._digest = hashlib.sha256(json.dumps(self.settings).encode()).hexdigest()[:16]
 
     def earlier(self, name: str) -> Written:
@@ -57,7 +56,8 @@ class Systems:
         if not due:
             return
         self._pipeline.load_models(plots="strategy" in table("systems")[name])  # their faults are no one story's
-        results, saved = run_jobs(self._job(table("systems")[name], case) for case in due), time.monotonic()
+        jobs = (self._job(table("systems")[name], case) for case in due)
+        results, saved = run_jobs(jobs, self._pipeline.at_once()), time.monotonic()
         try:
             for case, result in zip(tqdm(due, name, unit="story", smoothing=0), results, strict=True):
                 outcome = {"error": str(result)} if isinstance(result, Exception) else result.to_dict()
@@ -73,7 +73,9 @@ class Systems:
         seed = rng.getrandbits(32)
         if "strategy" in system:
             return (yield from pipeline.continuing(sentences[0], seed, **system))
-        keywords = case.original.keywords or draw_keywords(list(self._parser.pipe(sentences)), rng, names=True)
+        keywords = case.original.keywords or draw_keywords(
+            list(pipeline.plotting.parser.pipe(sentences)), rng, names=True
+        )
         plan, understood, blocklist = pipeline.plan(keywords, seed, **system)
         if system.get("sources") == []:  # a curator's own edges too
             plan = dataclasses.replace(plan, triples=())
@@ -83,20 +85,3 @@ class Systems:
         with replacing(self._folder / f"{name}.jsonl") as draft, draft.open("w", encoding="utf-8") as file:
             file.writelines(json.dumps(row) + "\n" for row in written.values())
         return time.monotonic()
-
-
-def _settings(pipeline: Pipeline, seed: int) -> dict[str, Any]:
-    """Return all that decides the stories."""
-    weights = [
-        folder / "adapter_model.safetensors" for folder in (pipeline.realizer.adapter, pipeline.plotter) if folder
-    ]
-    return {
-        "version": metadata.version("talegraph"),
-        "model": pipeline.realizer.base,
-        "adapters": [hashlib.sha256(path.read_bytes()).hexdigest()[:16] for path in weights if path.exists()],
-        **{name: getattr(pipeline, name) for name in ("comet", "drafts", "device", "allow_explicit")},
-        "blocked": hashlib.sha256(repr(own_words(pipeline.desk.library.home)).encode()).hexdigest()[:16],
-        "seed": seed,
-        "sources": {name: digest[:16] for name, digest in sorted(pipeline.desk.view().store.digests.items())},
-        "curation": len(pipeline.desk.entries()),
-    }

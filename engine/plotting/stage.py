@@ -28,12 +28,12 @@ class Plotting:
         return Plotter(self._adapter, self._device)
 
     @cached_property
-    def _parser(self) -> Language:
+    def parser(self) -> Language:
         return load_parser(self._home)
 
     def event(self, sentence: str) -> str:
         """Return a first sentence's event."""
-        return opening_event(self._parser(sentence))
+        return opening_event(self.parser(sentence))
 
     def schemas(self, view: View) -> Schemas:
         """Return the schemas of the graph as it is now."""

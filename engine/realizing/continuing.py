@@ -8,7 +8,6 @@ from ..decoding.sampling import Sampler
 from ..decoding.tree import Job
 from ..words.keywords import understand
 from ..words.phrases import LENGTH, phrase_keys, phrase_words, staleness
-from .brief import Brief
 from .ranking import Draft
 from .rereading import Rereading
 from .search import KEYWORD_TOKENS, Candidate, Search

@@ -121,6 +121,7 @@ class Search:
                 self.drafts, self.unread = [each.draft for each in best], [[each.last] for each in best]
                 self.branches = self.tree.prune([each.branch for each in best])
                 return
+            start = self.tree.prune(start[0]), start[1]
         raise StoryError(f"the model wrote no acceptable sentence in {TRIES} tries: try another seed")
 
     def _attempt(self, attempt: int, index: int, start: tuple[list[Branch], Scores]) -> Job[list[Candidate]]:

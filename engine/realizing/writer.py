@@ -31,4 +31,4 @@ class Writer:
     def at_once(self, drafts: int) -> int:
         """Return how many stories keep the device busy, within half of its free memory."""
         story_bytes = self.decoder.traits.token_bytes * (CAPACITY + TOKENS_A_DRAFT * drafts)
-        return max(min(self.decoder.rows // max(drafts, 4), self.decoder.free_memory() // 2 // story_bytes), 1)
+        return max(min(self.decoder.rows // max(drafts, 8), self.decoder.free_memory() // 2 // story_bytes), 1)

@@ -22,7 +22,7 @@ def split_sentences(text: str, in_speech: bool = False) -> list[str]:
 
 def is_ended(text: str) -> bool:
     """Return whether a text that is being written has surely reached a sentence's end: not so at "Mr." or "3."."""
-    is_closed = re.search(r'''(?:(?<!\d)\.|[!?]|\.["”])$''', text) is not None
+    is_closed = re.search(r"""(?:(?<!\d)\.|[!?]|\.["”])$""", text) is not None
     return is_closed and text in split_sentences(f"{text} Tom left.")
 
 
