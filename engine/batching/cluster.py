@@ -108,6 +108,7 @@ def _connected(address: str) -> Iterator[None]:
     with ExitStack() as stack:
         if not ray.is_initialized():
             options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+            stack.enter_context(mock.patch.dict(os.environ, {"RAY_BACKEND_LOG_LEVEL": "fatal", **os.environ}))
             if address == "local":
                 token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}  # against other local users
                 stack.enter_context(mock.patch.dict(os.environ, token))

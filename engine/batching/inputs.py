@@ -15,6 +15,8 @@ from kg_loader.sheets import HEADER_WITHIN, SEPARATORS, Header, column_key, read
 from ..request import split_keywords
 from .rows import roles_of
 
+ASIDE = re.compile(r"```\w*\s*$|sep=.\s*$")  # around a file that was copied from a page, or saved for Excel
+COMMENT = re.compile(r"(#|//)(\s|$)")
 ADVICE = "name a column keywords, triples or first_sentence"
 
 
@@ -28,7 +30,7 @@ class Row(NamedTuple):
 
 def read_input(path: Path, name: str) -> Iterator[Row]:
     """Yield the rows that are not empty. `name` is what messages call the file."""
-    lines = read_lines(path)
+    lines = ("\n" if ASIDE.match(line) else line for line in read_lines(path))
     head = list(itertools.islice(lines, 2 * HEADER_WITHIN))
     if any("\0" in line for line in head):
         raise InputError(f"{name} is not UTF-8 text: save it as CSV in UTF-8")
@@ -36,7 +38,7 @@ def read_input(path: Path, name: str) -> Iterator[Row]:
     if filled and re.fullmatch(r"\{|\[\s*(\{.*)?", filled[0]):
         raise InputError(f"{name} is one JSON value: give one object a line")
     if 2 * sum(line.startswith(("{", "[")) for line in filled) > len(filled) or path.suffix.lower() == ".jsonl":
-        return (_from_json(number, line) for number, line in enumerate(whole, 1) if line.strip())
+        return (_from_json(number, line) for number, line in enumerate(whole, 1) if line.strip() and not COMMENT.match(line))
     if header := _find_header(head, path.suffix.lower()):
         if any(map(_cells, head[: header.line - 1])):
             print(f"{name}: the header is on line {header.line}, and what is above it is left out", file=sys.stderr)
@@ -99,7 +101,7 @@ def _from_json(number: int, line: str) -> Row:
 def _from_lines(lines: Iterator[str], has_separators: bool) -> Iterator[Row]:
     """In a file with no separators, spaces separate."""
     for number, line in enumerate(lines, 1):
-        if (cells := _cells(line)) and not re.match(r"#(\s|$)|sep=", line):
+        if (cells := _cells(line)) and not COMMENT.match(line):
             yield Row(number, {"keywords": cells if has_separators or cells[1:] else cells[0]})
 
 
