@@ -19,6 +19,7 @@ from talegraph.decoding.loading import load_decoder
 from talegraph.decoding.tree import Tree
 from talegraph.decoding.vocabulary import Vocabulary
 from talegraph.decoding.weights import load_tuned
+from talegraph.realizing.brief import Brief
 from talegraph.realizing.gpt2 import GPT2
 from talegraph.words.sentences import is_ended, split_sentences
 
@@ -123,6 +124,15 @@ def test_a_chat_model_keeps_the_guarantees_alone_and_beside_others(small):
         assert_whole(story, keywords)
         assert split_sentences(story.text) == list(story.sentences)
     assert (stories[1], stories[1].model) == (small.tell(sets[1], seed=stories[1].seed), SMALL)
+
+
+def test_the_stored_start_of_the_prompt_changes_no_score(small):
+    small.pipeline.load_models(plots=False)
+    writer, brief = Storyteller(model=SMALL).pipeline.writer, Brief(("cat", "nap"))
+    tree, stem, unread = writer.begin(brief)
+    _, whole = run_job(Tree(writer.decoder.read).feed([()], [writer.opening(brief)]))
+    assert len(stem) > 100
+    assert divergence(whole, run_job(tree.feed([stem], [unread]))[1]) < 0.01
 
 
 def test_a_chat_model_continues_a_story(teller, small):

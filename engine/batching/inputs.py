@@ -38,7 +38,9 @@ def read_input(path: Path, name: str) -> Iterator[Row]:
     if filled and re.fullmatch(r"\{|\[\s*(\{.*)?", filled[0]):
         raise InputError(f"{name} is one JSON value: give one object a line")
     if 2 * sum(line.startswith(("{", "[")) for line in filled) > len(filled) or path.suffix.lower() == ".jsonl":
-        return (_from_json(number, line) for number, line in enumerate(whole, 1) if line.strip() and not COMMENT.match(line))
+        return (
+            _from_json(number, line) for number, line in enumerate(whole, 1) if line.strip() and not COMMENT.match(line)
+        )
     if header := _find_header(head, path.suffix.lower()):
         if any(map(_cells, head[: header.line - 1])):
             print(f"{name}: the header is on line {header.line}, and what is above it is left out", file=sys.stderr)

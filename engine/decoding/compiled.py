@@ -1,14 +1,19 @@
 """The pass on a CPU, in ONNX Runtime's int8 kernels. It imports neither torch nor transformers."""
 
 import functools
+import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import filelock
 import numpy as np
 import psutil
 from tokenizers import Tokenizer
+
+from kg_loader.durable import replacing
 
 from .decoder import Decoder, Numbers, Traits
 from .device import cpu_threads
@@ -34,6 +39,7 @@ class CompiledDecoder(Decoder):
     def __init__(self, folder: Path) -> None:
         record = json.loads((folder / RECORD).read_bytes())
         super().__init__(Tokenizer.from_file(str(folder / TOKENIZER)), Traits(**record["traits"]))
+        self._folder = folder
         self._layers: int = record["layers"]
         # All heads attend to a text's first token, whose values are too large to round: its keys and values are stored.
         with np.load(folder / SINKS) as stored:
@@ -45,6 +51,21 @@ class CompiledDecoder(Decoder):
         options.add_session_config_entry("session.prepack.enable_parallel", "1")
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(folder / MODEL, options, ["CPUExecutionProvider"])
+
+    def stem(self, tokens: list[int]) -> list[Any]:
+        """It is kept beside the model, since a large one takes seconds to read it."""
+        path = self._folder / f"stem-{hashlib.sha256(repr(tokens).encode()).hexdigest()[:16]}.npy"
+        with suppress(OSError, ValueError, EOFError):
+            return list(np.load(path))
+        stem = super().stem(tokens)
+        with (
+            suppress(OSError),
+            filelock.FileLock(self._folder / ".lock"),
+            replacing(path) as draft,
+            draft.open("wb") as file,
+        ):
+            np.save(file, stem)
+        return stem
 
     def free_memory(self) -> int:
         return psutil.virtual_memory().available

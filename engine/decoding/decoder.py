@@ -4,13 +4,15 @@ import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from .jobs import run_job
 from .memory import keep_freed_memory
-from .tree import Growth, Scores
+from .tree import Growth, Scores, Tree
 
 Numbers = NDArray[np.int64]
 
@@ -48,6 +50,11 @@ class Decoder(ABC):
         tips = np.array([own.start + tip for growth, own in spans for tip in growth.tips], np.int64)
         scores = self._scores(tokens, positions.clip(max=self.traits.positions - 1), tips, spans)
         return np.split(scores, list(itertools.accumulate(len(growth.tips) for growth in growths[:-1])))
+
+    def stem(self, tokens: list[int]) -> list[Any]:
+        """Return the keys and values of a text that many trees begin with."""
+        run_job((tree := Tree(self.read)).feed([()], [tokens]))
+        return tree.held()
 
     @abstractmethod
     def free_memory(self) -> int:

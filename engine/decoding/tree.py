@@ -31,11 +31,16 @@ class Growth:
 class Tree:
     """Holds the keys and values of its tokens. `read` is the model's pass over the growths of any of its trees."""
 
-    def __init__(self, read: Callable[[Sequence[Growth]], Sequence[Scores]]) -> None:
+    def __init__(self, read: Callable[[Sequence[Growth]], Sequence[Scores]], stem: Sequence[Any] = ()) -> None:
+        """`stem` is what another tree's `held` returned: this one begins with its tokens, and never changes them."""
         self.read = read
         self.source: dict[int, tuple[Any, Any]] = {}  # by layer, an encoder's keys and values
-        self._size = 0
-        self._layers: dict[int, Any] = {}  # each an array or a tensor of (2, capacity, …)
+        self._size: int = stem[0].shape[1] if stem else 0
+        self._layers = dict(enumerate(stem))  # each an array or a tensor of (2, capacity, …), copied when it grows
+
+    def held(self) -> list[Any]:
+        """Return each layer's keys and values."""
+        return [layer[:, : self._size] for layer in self._layers.values()]
 
     def feed(
         self, branches: Sequence[Branch], chunks: Sequence[Sequence[int]], after_each: bool = False
@@ -61,7 +66,7 @@ class Tree:
         """Forget all other tokens, and return the branches by their new places."""
         kept = sorted({place for branch in branches for place in branch})
         fixed = next((new for new, old in enumerate(kept) if new != old), len(kept))
-        for layer in self._layers.values():
+        for layer in self._layers.values() if kept[fixed:] else ():
             layer[:, fixed : len(kept)] = layer[:, kept[fixed:]]
         self._size = len(kept)
         places = {old: new for new, old in enumerate(kept)}
@@ -71,7 +76,7 @@ class Tree:
         """Keep one layer's keys and values, each (new tokens, …), and return those of all tokens."""
         start, held = self._size - len(keys), self._layers.get(layer)
         if held is None or held.shape[1] < self._size:
-            self._layers[layer] = empty((2, max(CAPACITY, 2 * self._size), *keys.shape[1:]))
+            self._layers[layer] = empty((2, max(CAPACITY, 3 * self._size // 2), *keys.shape[1:]))
             if held is not None:
                 self._layers[layer][:, :start] = held[:, :start]
             held = self._layers[layer]

@@ -23,6 +23,7 @@ class NumberedLines:
     """The prompt format above."""
 
     markers = re.compile(r"\b(Plan|Plot|Title):|^\d\b[^:.]*:(?!\d)|<\|")
+    task = ""
     is_prose = False
 
     def opening(self, brief: Brief) -> str:

@@ -20,15 +20,16 @@ Now write a new one."""
 
 
 class Request:
-    """A chat model gets the opening as a user's message."""
+    """A chat model gets the task and the opening as a user's message."""
 
     markers = re.compile(r"\b(Ideas|Story|Title|Words):|<\|")
+    task = TASK
     is_prose = True
 
     def opening(self, brief: Brief) -> str:
         ideas = "; ".join(brief.plot or map(str, brief.triples))
         lines = [f"Words: {', '.join(brief.keywords)}"] * bool(brief.keywords) + [f"Ideas: {ideas}"] * bool(ideas)
-        return "\n".join([TASK, *lines])
+        return "".join(f"\n{line}" for line in lines)
 
     def sentence_cue(self, index: int, due: Sequence[str]) -> str:
         return "" if index else "Story:"

@@ -10,9 +10,10 @@ from .brief import Brief
 
 
 class PromptFormat(Protocol):
-    """The text around a story. A model reads `opening`, then a cue before each line."""
+    """The text around a story. A model reads `task` and `opening`, then a cue before each line."""
 
     markers: re.Pattern[str]  # its own labels, which no keyword or story may hold
+    task: str  # the same for every story, and so read only once
     is_prose: bool  # whether a sentence ends at its stop, and not at a newline
 
     def opening(self, brief: Brief) -> str:

@@ -6,7 +6,7 @@ Under the event "be a beautiful house" it finds "Bob was a beautiful house" like
 import itertools
 from collections.abc import Sequence
 
-from ..decoding.tree import Branch, Job, Tree
+from ..decoding.tree import Job
 from .brief import Brief
 from .writer import Writer
 
@@ -15,9 +15,9 @@ class Rereading:
     """Follows one story, from the tokens of its first sentence."""
 
     def __init__(self, writer: Writer, given: list[int]) -> None:
-        self._tree, self._vocabulary, self._closing = Tree(writer.decoder.read), writer.vocabulary, writer.closing
-        self._unread = writer.opening(Brief()) + given
-        self._branches: list[Branch] = [()]
+        self._vocabulary, self._closing = writer.vocabulary, writer.closing
+        self._tree, stem, unread = writer.begin(Brief())
+        self._branches, self._unread = [stem], unread + given
         self._lines: list[list[int]] = []
 
     def likelihoods(self, cue: str, sentences: Sequence[str]) -> Job[list[float]]:

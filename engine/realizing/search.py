@@ -12,7 +12,7 @@ from kg_loader.errors import InputError, StoryError
 
 from ..decoding.forcing import Forcing
 from ..decoding.sampling import Line, Sampler
-from ..decoding.tree import Branch, Job, Scores, Tree
+from ..decoding.tree import Branch, Job, Scores
 from ..words.blocklist import Blocklist
 from .brief import SENTENCES, Brief
 from .ranking import Draft, may_be_missing, rank
@@ -71,9 +71,8 @@ class Search:
         self.sampler = Sampler(self.vocabulary, np.random.default_rng(self.seed), is_prose=self.prompt.is_prose)
         self.check_length("keywords", brief.keywords)
         shown = dataclasses.replace(brief, triples=tuple(self._within(brief.triples, PLAN_TOKENS)))
-        self.tree = Tree(self.writer.decoder.read)
-        self.drafts, self.branches = [Draft(brief.keywords)], list[Branch]([()])  # one branch for each draft
-        self.unread = [self.writer.opening(shown)]  # by each branch
+        self.tree, stem, unread = self.writer.begin(shown)
+        self.drafts, self.branches, self.unread = [Draft(brief.keywords)], [stem], [unread]  # one of each for a draft
 
     def run(self) -> Job[Writing]:
         """Return the best story."""
@@ -150,8 +149,12 @@ class Search:
 
     def _title(self) -> Job[str]:
         start = yield from self._cue([self.prompt.title_cue()])
-        sampler = dataclasses.replace(self.sampler, is_prose=False)
-        lines = yield from sampler.lines(self.tree, start, [0] * TITLES, TITLE_TOKENS)
-        bare = [line.text.strip('"“”* ') for line in sorted(lines, key=lambda line: -line.likelihood)]
-        titles = list(filter(self.shape.is_title, bare))
-        return title_case(titles[0].rstrip(".") if titles else (self.brief.keywords or ("A Story",))[0])
+        sampler, titles = dataclasses.replace(self.sampler, is_prose=False), list[tuple[float, str]]()
+
+        def consider(line: Line) -> bool:
+            if self.shape.is_title(bare := line.text.strip('"“”* ')):
+                titles.append((line.likelihood, bare.rstrip(".")))
+            return 2 * len(titles) >= TITLES
+
+        yield from sampler.lines(self.tree, start, [0] * TITLES, TITLE_TOKENS, is_enough=consider)
+        return title_case(max(titles)[1] if titles else (self.brief.keywords or ("A Story",))[0])
