@@ -9,7 +9,7 @@ story: .venv/installed
 	@.venv/bin/talegraph tell love cat beer nap --seed 1 --explain
 
 test: .venv/installed-dev
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check .

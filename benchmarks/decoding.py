@@ -45,8 +45,9 @@ SETS = (
 KEYWORDS = [tuple(each.split()) for each in SETS.split(",")]
 SIZES = {1: (1, 1), 8: (1, 8), 64: (8, 8)}  # drafts at once, as prompts and drafts of each
 LENGTH = 60  # tokens in a draft
-PROBE = 10  # tokens in the run that picks a peer's settings
-PATIENCE = 4  # a run is stopped when it has taken this many times as long as ours
+PROMPT = 48  # tokens at most: the first, and the last
+PROBE = 6  # tokens in the run that picks a peer's settings
+PATIENCE = 2.5  # a run is stopped when it has taken this many times as long as ours, and 20 seconds
 SOUND = -3.0  # the least mean log probability of a token in sound drafts; scrambled weights give about -10
 
 
@@ -117,7 +118,7 @@ def _measure(
         except BrokenProcessPool:
             return limit, []
 
-    short = [prompt[-PROBE:] for prompt in prompts]
+    short = [prompt[:2] for prompt in prompts]
     best = min(settings, key=lambda load: seconds(load, PROBE, short)[0]) if settings[1:] else settings[0]
     start = time.monotonic()
     taken, written = seconds(best, LENGTH, prompts)
@@ -126,7 +127,7 @@ def _measure(
         if time.monotonic() - start < limit:
             raise RuntimeError(f"{best} crashed")
         return figures | {"stopped": "its rate is below this"}
-    likelihood = statistics.mean(_likelihood(writer, prompts[0], draft) for draft in written[: min(drafts, 2)])
+    likelihood = statistics.mean(_likelihood(writer, prompts[0], draft) for draft in written[: min(drafts, 4)])
     if list(map(len, written)) != [LENGTH] * len(prompts) * drafts:
         raise RuntimeError(f"{best} wrote drafts of other lengths")
     sample = writer.vocabulary.decode(written[0])
@@ -153,7 +154,7 @@ def main() -> None:
     cues = (writer.vocabulary.encode(writer.prompt.sentence_cue(0, each)) for each in KEYWORDS)
     prompts = [opening + cue for opening, cue in zip(openings, cues, strict=True)]
     # One length for all, since CTranslate2 reads what a prompt has beyond the shortest token by token.
-    prompts = [prompt[:1] + prompt[1 - min(map(len, prompts)) :] for prompt in prompts]
+    prompts = [prompt[:1] + prompt[1 - min(PROMPT, *map(len, prompts)) :] for prompt in prompts]
     peers = {name: PEERS[name] for name in arguments.peers}
     if device == "cuda":
         peers = {"transformers bf16": [partial(transformers, dtype="bfloat16", device=device)]}
@@ -161,7 +162,7 @@ def main() -> None:
     for size in arguments.sizes:
         given, drafts = prompts[: SIZES[size][0]], SIZES[size][1]
         own = _measure([partial(ours, folder, model=arguments.model, device=device)], given, drafts, 0, writer)
-        limit, theirs = PATIENCE * size / own["drafts a second"], {}
+        limit, theirs = max(PATIENCE * size / own["drafts a second"], 20), {}
         for name, settings in peers.items():
             theirs[name] = _measure([partial(each, folder) for each in settings], given, drafts, limit, writer)
             print(size, name, theirs[name], "ours", own["drafts a second"], file=sys.stderr)

@@ -21,6 +21,17 @@ settings.load_profile("quick")
 
 TALEGRAPH = str(Path(sys.executable).parent / "talegraph")
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # two processes share the cores
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(os.cpu_count() // 2, 1)))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests stay together, and all those of Neo4j run in one process, which fetches it once."""
+    servers = {item.path for item in items if "server" in item.fixturenames}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("neo4j" if item.path in servers else item.path.stem))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_home(tmp_path_factory):
