@@ -63,6 +63,6 @@ if __name__ == "__main__":
                 *[measure(command, Path(sys.argv[1]), run) for run in range(first, runs + 1)][-runs:], strict=True
             )
             print(
-                f"median {statistics.median(times):6.2f} s, max {max(times):6.2f} s, {max(peaks):.1f} GB: {command[:80]}",
+                f"median {statistics.median(times):.2f} s, max {max(times):.2f} s, {max(peaks):.1f} GB: {command:.60}",
                 flush=True,
             )

@@ -129,7 +129,7 @@ class Csv(_Lines):
         csv.field_size_limit(2**31 - 1)
 
     def _texts(self, file: IO[bytes]) -> Iterator[bytes]:
-        lines, quotes = [], 0
+        lines, quotes = list[bytes](), 0
         for line in file:
             if lines and line.startswith(b'"%d","' % (self.written + 2)):  # a stray quote has run into the next record
                 raise self._changed()
