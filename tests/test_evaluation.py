@@ -84,7 +84,7 @@ def test_every_system_runs_on_the_same_stories_and_a_second_run_only_adds(teller
         assert {edge["source"] for edge in edges} <= {"conceptnet", "wordnet"}
         assert values(report, "no-graph")["keyword_coverage"] == 100
         with monkeypatch.context() as patch:
-            patch.delattr(Writer, "write")
+            patch.delattr(Writer, "begin")
             assert own.evaluate(stories, out, systems=["story"]).scores["story"] == report.scores["story"]
         before = (out / "story.jsonl").read_bytes()
         with pytest.raises(InputError, match="other settings"):
