@@ -58,7 +58,7 @@ def ctranslate2(folder: Path, mkl: bool, replicas: int) -> Engine:
     return write
 
 
-def llama_cpp(folder: Path, flash: bool, unified: bool) -> Engine:
+def llama_cpp(folder: Path, flash: bool) -> Engine:
     """Through its C interface, which decodes many drafts at once and reads a prompt once for all of its drafts."""
     import llama_cpp as api
     from llama_cpp._logger import set_verbose
@@ -72,7 +72,7 @@ def llama_cpp(folder: Path, flash: bool, unified: bool) -> Engine:
         rows = len(prompts) * drafts
         if rows not in contexts:
             options = api.llama_context_default_params()
-            options.n_ctx, options.n_seq_max, options.kv_unified = 256 * rows, rows, unified
+            options.n_ctx, options.n_seq_max, options.kv_unified = 256 * rows, rows, True
             options.n_threads = options.n_threads_batch = cpu_threads()
             options.flash_attn_type = int(flash)
             contexts[rows] = api.llama_init_from_model(model, options)
@@ -110,8 +110,6 @@ def llama_cpp(folder: Path, flash: bool, unified: bool) -> Engine:
 PEERS: dict[str, list[partial[Engine]]] = {
     "transformers fp32": [partial(transformers, dtype="float32")],
     "transformers bf16": [partial(transformers, dtype="bfloat16")],
-    "CTranslate2 int8": [partial(ctranslate2, mkl=mkl, replicas=count) for mkl in (False, True) for count in (1, 2)],
-    "llama.cpp Q8_0": [
-        partial(llama_cpp, flash=flash, unified=one) for flash in (True, False) for one in (True, False)
-    ],
+    "CTranslate2 int8": [partial(ctranslate2, mkl=mkl, replicas=n) for mkl, n in [(False, 1), (False, 2), (True, 1)]],
+    "llama.cpp Q8_0": [partial(llama_cpp, flash=flash) for flash in (True, False)],
 }
