@@ -49,6 +49,7 @@ def test_a_keyword_set_is_not_taken_for_a_header(tmp_path):
         ["sentence"],
     ]
     assert len(read(tmp_path, "cat, nap\ngoogle, keyword, search\ngrammar, subject, verb\nowl\n")) == 4
+    assert len(read(tmp_path, "cat\ndog\nkeyword\nowl\n", "in.txt")) == 4
     assert len(read(tmp_path, "id,keywords\n1,cat,nap\n2,seo,keywords,google\n3,owl\n")) == 3
     rows = read(tmp_path, 'Sentence\nTom ran, and fell.\n"Hello," said Tom.\nIt was cold.\n')
     assert [request_of(row.values)["sentence"] for row in rows][:2] == ["Tom ran, and fell.", '"Hello," said Tom.']

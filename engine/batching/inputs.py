@@ -68,7 +68,8 @@ def _find_header(head: Sequence[str], suffix: str) -> Header | None:
         if _asks(cells) and is_placed and _is_meant(header, head):
             if names[1:]:
                 return header
-            lone = lone or header  # it may be the title of a wider one
+            if column_key(line) != "keyword" or not any(map(_cells, head[: number - 1])):  # else it is one, in a list
+                lone = lone or header  # it may be the title of a wider one
         is_title &= len(_filled(line, separator)) < 2 or line.startswith("#")
     return lone
 
