@@ -48,7 +48,7 @@ LENGTH = 60  # tokens in a draft
 PROMPT = 48  # tokens at most: the first, and the last
 PROBE = 6  # tokens in the run that picks a peer's settings
 PATIENCE = 2.5  # a run is stopped when it has taken this many times as long as ours, and 20 seconds
-SOUND = -3.0  # the least mean log probability of a token in sound drafts; scrambled weights give about -10
+SOUND = -3.0  # the least mean log probability of a token in sound drafts
 
 
 @dataclasses.dataclass(frozen=True)

@@ -17,10 +17,9 @@ def story_settings(pipeline: Pipeline) -> dict[str, Any]:
     """Return the user's choices and data, as JSON values. What comes with Talegraph counts by its name alone."""
     realizer, desk = pipeline.realizer, pipeline.desk
     own = [Path(folder) for folder in (realizer.adapter, realizer.base) if folder and Path(folder).is_dir()]
-    is_shipped = realizer is SHIPPED.get(realizer.name)
     sources = {name: digest[:16] for name, digest in sorted(desk.view().store.digests.items()) if name != "stories"}
     return {
-        "model": realizer.name if is_shipped or not own else " ".join(map(fingerprint, own)),
+        "model": realizer.name if realizer in SHIPPED.values() or not own else " ".join(map(fingerprint, own)),
         "number of drafts": pipeline.drafts,
         "plotter": None if pipeline.plotter == PLOTTER else fingerprint(pipeline.plotter),
         "COMET": pipeline.comet,

@@ -25,7 +25,7 @@ except ModuleNotFoundError as error:
 
 WINDOW = 100_000  # rows that the cluster is given at a time, so that the driver's memory is bounded
 BLOCK = 48  # rows that a worker is given at a time, or ten times that with a GPU
-CORES = 4  # for each worker on a CPU; more share one story's work poorly
+CORES = 4  # for each worker on a CPU
 WORKER_BYTES = 6e9
 
 

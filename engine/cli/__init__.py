@@ -13,7 +13,7 @@ from .arguments import parse_arguments
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return a command's exit status: 2 for bad input, 3 for a batch with bad rows, 1 for any other failure."""
-    gc.set_threshold(50_000)  # at the usual 700, collecting takes a fifth of the time to import the libraries
+    gc.set_threshold(50_000)  # importing the libraries makes many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without "é" must not lose the story
     try:

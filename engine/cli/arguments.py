@@ -77,7 +77,9 @@ def _add_batch(commands: Any) -> argparse.ArgumentParser:
     batch.add_argument("input", metavar="INPUT", help="keyword sets a line, CSV, TSV or JSONL; - for stdin")
     batch.add_argument("-o", "--output", required=True, metavar="OUTPUT", help="a .jsonl, .csv or .parquet file")
     batch.add_argument("--seed", type=int, metavar="S", help="for the whole run (default: the output's, or a new one)")
-    batch.add_argument("--overwrite", action="store_true", help="discard the output, and begin anew")
+    batch.add_argument(
+        "--overwrite", action="store_true", help="replace the output, unless this command left it unfinished"
+    )
     batch.add_argument(
         "--ray", nargs="?", const="local", metavar="ADDRESS", help="run on a Ray cluster (default: a local one)"
     )

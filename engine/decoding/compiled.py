@@ -10,7 +10,6 @@ from typing import Any
 
 import filelock
 import numpy as np
-import psutil
 from tokenizers import Tokenizer
 
 from kg_loader.durable import replacing
@@ -66,9 +65,6 @@ class CompiledDecoder(Decoder):
         ):
             np.save(file, stem)
         return stem
-
-    def free_memory(self) -> int:
-        return psutil.virtual_memory().available
 
     def _scores(self, tokens: Numbers, positions: Numbers, tips: Numbers, spans: list[tuple[Growth, slice]]) -> Scores:
         firsts = [at for at in np.flatnonzero(positions == 0) if tokens[at] in self._sinks]

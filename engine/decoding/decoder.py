@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -56,9 +57,9 @@ class Decoder(ABC):
         run_job((tree := Tree(self.read)).feed([()], [tokens]))
         return tree.held()
 
-    @abstractmethod
     def free_memory(self) -> int:
         """Return the bytes that are left on its device."""
+        return psutil.virtual_memory().available
 
     @abstractmethod
     def _scores(self, tokens: Numbers, positions: Numbers, tips: Numbers, spans: list[tuple[Growth, slice]]) -> Scores:

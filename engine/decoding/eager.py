@@ -5,7 +5,6 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-import psutil
 import torch
 import transformers
 from torch import Tensor
@@ -65,7 +64,7 @@ class TorchDecoder(Decoder):
     def free_memory(self) -> int:
         if self.model.device.type == "cuda":
             return torch.cuda.mem_get_info(self.model.device)[0]
-        return psutil.virtual_memory().available
+        return super().free_memory()
 
     @torch.no_grad()
     def _scores(self, tokens: Numbers, positions: Numbers, tips: Numbers, spans: Spans) -> Scores:

@@ -12,7 +12,7 @@ from .hub import fetch_base
 from .jobs import run_job
 from .tree import Job, Scores, Tree
 
-AGREEMENT = 0.03  # the most, in nats, by which a tree may differ from a plain pass; bf16 alone gives a third of that
+AGREEMENT = 0.03  # the most, in nats, by which a tree may differ from a plain pass
 
 
 def load_decoder(base: str, adapter: Path | None, device: str, home: Path) -> Decoder:

@@ -117,7 +117,7 @@ class Sampler:
 def likeliest(scores: Scores, count: int = TOP_K) -> tuple[Scores, Numbers]:
     """Return each row's best scores, in order, and their tokens.
 
-    They all lie in the groups of tokens with the best maxima, and finding those first is five times as fast.
+    They all lie in the groups of tokens with the best maxima, so only those are sorted.
     """
     rows, size = scores.shape
     tokens = np.tile(np.arange(size - size % GROUP if size > GROUP * count else 0, size), (rows, 1))
