@@ -148,12 +148,11 @@ class Pipeline:
         self._refuse_markers(texts[1:])
         if len(set(map(gist, fixed.values()))) < len(fixed):
             raise InputError("an event is given twice: a plot repeats none")
-        view, policy = self._graph()
-        blocklist = policy.blocklist_for(texts)
+        blocklist = self._graph()[1].blocklist_for(texts)
         unplotted = for_plot(blocklist, texts)
 
         def acquire(event: str) -> Sequence[Piece]:
-            return () if without == "schema" else self.plotting.schemas(view).acquire(event, unplotted)
+            return () if without == "schema" else self.plotting.schemas(self._graph()[0]).acquire(event, unplotted)
 
         def job() -> "Job[Continuation]":
             opening, plot = Opening(shown, self.plotting.event(shown), fixed), Plot((), ())
