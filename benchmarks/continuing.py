@@ -10,8 +10,6 @@ from talegraph import Storyteller
 from talegraph.corpus.files import read_stories
 from talegraph.request import MAX_SENTENCE, STRATEGIES
 
-from .stories import print_peak_memory
-
 EACH = 5
 FIXED = ["lose the map", "5=not find the harbor"]
 
@@ -35,4 +33,3 @@ if __name__ == "__main__":
         for name, (sentences, options) in runs.items():
             times = [seconds(teller, sentence, **options) for sentence in sentences]
             print(f"{name}: median {statistics.median(times):.1f} s, max {max(times):.1f} s", flush=True)
-    print_peak_memory()

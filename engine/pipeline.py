@@ -1,7 +1,7 @@
 """The way from a request to a story, as jobs that can run side by side."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from kg_loader.view import View
 from .continuation import Continuation
 from .data import PLOTTER
 from .planning.plan import Plan
-from .planning.planner import make_plan
+from .planning.planner import Planner
 from .plotting.pieces import Piece
 from .plotting.plot import Opening, Plot
 from .realizing.brief import Brief
@@ -26,7 +26,9 @@ from .request import (
     EventsLike,
     TripleLike,
     check_events,
+    check_kept,
     check_keywords,
+    check_length,
     check_seed,
     check_sentence,
     check_strategy,
@@ -36,15 +38,17 @@ from .request import (
 from .story import Story
 from .words.blocklist import Blocklist
 from .words.gist import gist
-from .words.keywords import Keyword, understand
+from .words.keywords import understand
 from .words.policy import Policy, for_plot, own_words
 from .words.sentences import closed
 
 if TYPE_CHECKING:
     from .decoding.tree import Job
     from .plotting.stage import Plotting
-    from .realizing.search import Writing
+    from .realizing.search import Search, Writing
     from .realizing.writer import Writer
+
+Watcher = Callable[[Plan | tuple[str, ...]], None]  # is told the plan, then the best sentences so far
 
 NO_SCHEMA = "The graph knows nothing near the first sentence's event, so the plot has no edge behind it."
 
@@ -58,6 +62,7 @@ class Pipeline:
     plotter: Path
     comet: str | None
     drafts: int
+    sentences: int
     device: str
     allow_explicit: bool
     _policy: tuple[object, Policy] | None = dataclasses.field(default=None, init=False)
@@ -101,34 +106,62 @@ class Pipeline:
             "home": str(self.desk.library.home),
             "model": realizer.name if realizer in SHIPPED.values() else str(realizer.adapter or realizer.base),
             "plotter": None if self.plotter == PLOTTER else str(self.plotter.absolute()),
-            **{name: getattr(self, name) for name in ("comet", "drafts", "device", "allow_explicit")},
+            **{name: getattr(self, name) for name in ("comet", "drafts", "sentences", "device", "allow_explicit")},
         }
 
-    def plan(
+    def planner(
         self,
         keywords: str | Sequence[str],
         seed: int | None,
         triples: Sequence[TripleLike] = (),
+        exact: bool = False,
         sources: Sequence[str] | None = None,
-    ) -> tuple[Plan, list[Keyword], Blocklist]:
-        """Return the plan, the keywords as understood, and what the story may not say. `sources` narrows the graph."""
+        beside: Sequence[str] = (),
+    ) -> Planner:
+        """Return what makes the request's plan. `sources` narrows the graph, and `beside` is more user's text."""
         given, seed = check_triples(triples), check_seed(seed)
         typed = check_keywords(keywords or keywords_of(given))
         texts = [*typed, *map(str, given)]
         self._refuse_markers(texts)
-        view, policy = self._graph()
-        blocklist, understood = policy.blocklist_for(texts), understand(typed)
-        plan = make_plan(understood, given, seed, view if sources is None else view.only(sources), blocklist)
-        return dataclasses.replace(plan, notes=(*plan.notes, *self.desk.notes)), understood, blocklist
+        blocklist = self._graph()[1].blocklist_for([*texts, *beside])
 
-    def telling(self, plan: Plan, keywords: list[Keyword], blocklist: Blocklist) -> "Job[Story]":
-        """Return the job that tells what `plan` returned."""
-        brief = Brief(tuple(keyword.form for keyword in keywords), plan.triples)
-        writing = yield from self._write(brief, plan.seed, self.drafts, blocklist)
+        def view() -> View:
+            return self._graph()[0] if sources is None else self._graph()[0].only(sources)
+
+        return Planner(understand(typed), given, exact, seed, view, blocklist, self.desk.notes)
+
+    def telling(
+        self,
+        keywords: str | Sequence[str],
+        seed: int | None,
+        triples: Sequence[TripleLike] = (),
+        exact: bool = False,
+        sentences: int | None = None,
+        keep: Mapping[int, str] | None = None,
+        sources: Sequence[str] | None = None,
+        without: Literal["plan", "judge", "luring", "ranking"] | None = None,
+        watch: Watcher | None = None,
+    ) -> "Job[Story]":
+        """Return the job that plans and tells a story. `without` leaves a stage out, to measure what it adds."""
+        length = self._length(sentences)
+        kept = check_kept(keep or {}, length)
+        planner = self.planner(keywords, seed, triples, exact or without == "plan", sources, list(kept.values()))
+        return self._tell(planner, Brief(length=length, kept=kept), without, watch)
+
+    def _tell(self, planner: Planner, brief: Brief, without: str | None, watch: Watcher | None) -> "Job[Story]":
+        from .realizing.judge import judged
+        from .realizing.search import Search
+
+        plan = planner.best() if without == "judge" else (yield from judged(planner, self.writer))
+        if watch:
+            watch(plan)
+        forms = tuple(keyword.form for keyword in planner.keywords)
+        brief = dataclasses.replace(brief, keywords=forms, triples=plan.triples, character=planner.character)
+        writing = yield from self._search(Search, brief, plan.seed, without, planner.blocklist, watch)
         told = tuple(
             dataclasses.replace(each, sentence=find_sentence(each, writing.sentences)) for each in plan.triples
         )
-        forced = tuple(keyword.typed for keyword in keywords if keyword.form in writing.forced)
+        forced = tuple(keyword.typed for keyword in planner.keywords if keyword.form in writing.forced)
         return Story(
             plan.keywords, told, plan.notes, plan.seed, writing.title, writing.sentences, forced, self.realizer.name
         )
@@ -139,13 +172,18 @@ class Pipeline:
         seed: int | None,
         strategy: str = "story",
         events: EventsLike = (),
+        sentences: int | None = None,
+        keep: Mapping[int, str] | None = None,
         without: Literal["schema", "plot", "ranking"] | None = None,
+        watch: Watcher | None = None,
     ) -> "Job[Continuation]":
         """Return the job that continues a first sentence. `without` leaves a stage out, to measure what it adds."""
-        typed, fixed, strategy = check_sentence(sentence), check_events(events), check_strategy(strategy)
+        length = self._length(sentences)
+        typed, fixed, strategy = check_sentence(sentence), check_events(events, length), check_strategy(strategy)
         shown, chosen = closed(" ".join(typed.split())), check_seed(seed)
-        texts = [shown, *fixed.values()]
-        self._refuse_markers(texts[1:])
+        kept = check_kept(keep or {}, length) | {0: shown}
+        texts = [*kept.values(), *fixed.values()]
+        self._refuse_markers(list(fixed.values()))
         if len(set(map(gist, fixed.values()))) < len(fixed):
             raise InputError("an event is given twice: a plot repeats none")
         blocklist = self._graph()[1].blocklist_for(texts)
@@ -155,11 +193,13 @@ class Pipeline:
             return () if without == "schema" else self.plotting.schemas(self._graph()[0]).acquire(event, unplotted)
 
         def job() -> "Job[Continuation]":
-            opening, plot = Opening(shown, self.plotting.event(shown), fixed), Plot((), ())
+            from .realizing.continuing import ContinuingSearch
+
+            opening, plot = Opening(shown, self.plotting.event(shown), fixed, length), Plot((), ())
             if without != "plot":
                 plot = yield from self.plotting.plotter.plot(opening, STRATEGIES[strategy], acquire, chosen, unplotted)
-            brief = Brief(first_sentence=shown, plot=plot.events, fixed=frozenset(fixed.values()))
-            writing = yield from self._write(brief, chosen, 1 if without == "ranking" else self.drafts, blocklist)
+            brief = Brief(length=length, kept=kept, plot=plot.events, fixed=frozenset(fixed.values()))
+            writing = yield from self._search(ContinuingSearch, brief, chosen, without, blocklist, watch)
             return Continuation(
                 keywords=(),
                 triples=(),
@@ -177,11 +217,21 @@ class Pipeline:
 
         return job()
 
-    def _write(self, brief: Brief, seed: int, drafts: int, blocklist: Blocklist) -> "Job[Writing]":
-        from .realizing.continuing import ContinuingSearch
-        from .realizing.search import Search
+    def _length(self, sentences: int | None) -> int:
+        return self.sentences if sentences is None else check_length(sentences)
 
-        return (ContinuingSearch if brief.first_sentence else Search)(self.writer, brief, seed, drafts, blocklist).run()
+    def _search(
+        self,
+        kind: "type[Search]",
+        brief: Brief,
+        seed: int,
+        without: str | None,
+        blocklist: Blocklist,
+        watch: Watcher | None,
+    ) -> "Job[Writing]":
+        return kind(
+            self.writer, brief, seed, 1 if without == "ranking" else self.drafts, blocklist, without != "luring"
+        ).run(watch)
 
     def _refuse_markers(self, texts: Sequence[str]) -> None:
         if marked := next(filter(self.realizer.prompt.markers.search, texts), None):

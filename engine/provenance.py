@@ -21,6 +21,7 @@ def story_settings(pipeline: Pipeline) -> dict[str, Any]:
     return {
         "model": realizer.name if realizer in SHIPPED.values() or not own else " ".join(map(fingerprint, own)),
         "number of drafts": pipeline.drafts,
+        "number of sentences": pipeline.sentences,
         "plotter": None if pipeline.plotter == PLOTTER else fingerprint(pipeline.plotter),
         "COMET": pipeline.comet,
         "block list": _digest((pipeline.allow_explicit, own_words(desk.library.home))),

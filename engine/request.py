@@ -10,13 +10,14 @@ from kg_loader.errors import InputError
 from .data import word_list
 from .realizing.brief import SENTENCES
 from .triple import SOMEONE, Triple
-from .words.sentences import split_sentences
+from .words.sentences import closed, split_sentences
 
 MAX_KEYWORDS = 12
 MAX_TRIPLES = 8
 MAX_CHARACTERS = 80
 MAX_SENTENCE = 500  # characters
 STRATEGIES = {"story": 4, "sentence": 1, "double": 2}  # how many events are written from one schema
+LENGTHS = range(3, 11)  # in sentences
 MAX_DRAFTS = 64
 MAX_SEED = 2**32 - 1
 SPECIAL_TOKEN = re.compile(r"<\|.*\|>")
@@ -58,19 +59,19 @@ def keywords_of(triples: Sequence[Triple]) -> list[str]:
     return named[:MAX_KEYWORDS] or [triple.verb for triple in triples]
 
 
-def check_sentence(sentence: str) -> str:
-    """Return a first sentence as it was typed, less the white space around it."""
+def check_sentence(sentence: str, what: str = "first sentence") -> str:
+    """Return a sentence as it was typed, less the white space around it."""
     if not isinstance(sentence, str):
-        raise InputError("the first sentence is not text: give a string")
+        raise InputError(f"the {what} is not text: give a string")
     if len(text := sentence.strip()) > MAX_SENTENCE:
-        raise InputError(f"the first sentence has {len(text):,} characters: give at most {MAX_SENTENCE}")
-    _check_signs(" ".join(text.split()), "first sentence")
+        raise InputError(f"the {what} has {len(text):,} characters: give at most {MAX_SENTENCE}")
+    _check_signs(" ".join(text.split()), what)
     return text
 
 
-def check_events(events: EventsLike) -> dict[int, str]:
+def check_events(events: EventsLike, length: int = SENTENCES) -> dict[int, str]:
     """Return events by their sentence's number. In a list, "4=win a prize" has one; the rest fill the free places."""
-    places = range(2, SENTENCES + 1)
+    places = range(2, length + 1)
     listed = [f"{number}={text}" for number, text in events.items()] if isinstance(events, Mapping) else events
     listed = [listed] if isinstance(listed, str) else listed or ()
     if len(listed) > len(places) or not all(isinstance(text, str) for text in listed):
@@ -80,11 +81,23 @@ def check_events(events: EventsLike) -> dict[int, str]:
         if not (numbered := re.fullmatch(r"\s*(-?\d{1,9})\s*(?:=|:(?!\d))(.*)", text, re.DOTALL)):
             loose.append(text)
         elif (number := int(numbered[1])) not in places or number in fixed:
-            raise InputError(f"an event is for sentence {number}: give one each for sentences 2 to {SENTENCES}")
+            raise InputError(f"an event is for sentence {number}: give one each for sentences 2 to {length}")
         else:
             fixed[number] = numbered[2]
     fixed |= zip([number for number in places if number not in fixed], loose, strict=False)
     return {number: _check_text(fixed[number], "plot event") for number in sorted(fixed)}
+
+
+def check_kept(kept: Mapping[int, str], length: int) -> dict[int, str]:
+    """Return the sentences that a story keeps, by their index from 0."""
+    if not isinstance(kept, Mapping) or any(index not in range(length) for index in kept):
+        raise InputError(f"a kept sentence needs its index, from 0 to {length - 1}: give {{0: 'Tom left.'}}")
+    if len(kept) == length:
+        raise InputError("every sentence is kept: leave one to be written")
+    texts = {index: closed(" ".join(check_sentence(kept[index], "kept sentence").split())) for index in sorted(kept)}
+    if several := [text for text in texts.values() if len(split_sentences(text)) > 1]:
+        raise InputError(f"{several[0]!r} is more than one sentence: keep each by itself")
+    return texts
 
 
 def check_strategy(strategy: str) -> str:
@@ -101,6 +114,13 @@ def check_seed(seed: int | None) -> int:
     if not isinstance(seed, int) or not 0 <= seed <= MAX_SEED:
         raise InputError(f"the seed {seed!r} is out of range: give a whole number from 0 to {MAX_SEED}")
     return seed
+
+
+def check_length(sentences: int) -> int:
+    """Return the number of a story's sentences."""
+    if not isinstance(sentences, int) or sentences not in LENGTHS:
+        raise InputError(f"{sentences!r} sentences were asked for: ask for {LENGTHS[0]} to {LENGTHS[-1]}")
+    return sentences
 
 
 def check_drafts(drafts: int) -> int:

@@ -19,8 +19,9 @@ from .decoding.card import base_of
 from .decoding.jobs import Fault, in_order, run_job
 from .pipeline import Pipeline
 from .planning.plan import Plan
+from .realizing.brief import SENTENCES
 from .realizing.models import DEFAULT, SHIPPED, find_realizer
-from .request import EventsLike, TripleLike, check_drafts, check_seed
+from .request import EventsLike, TripleLike, check_drafts, check_length, check_seed
 from .sources import load_source, open_library
 from .story import Story
 from .words.keywords import base_term
@@ -29,14 +30,15 @@ if TYPE_CHECKING:
     from kg_loader.server.sync import SyncReport
 
     from .batching.run import BatchReport
+    from .evaluation.ratings import Ratings
     from .evaluation.report import Report
 
 
 class Storyteller:
     """Plans and tells stories. It opens the graph and loads the model when they are first needed.
 
-    `model` is "gpt2", "smollm", a causal model's name or folder, or a folder that `train` made. `drafts` is how many
-    candidates each sentence is chosen from.
+    `model` is "smollm", "gpt2", a causal model's name or folder, or a folder that `train` made. `drafts` is how many
+    candidates each sentence is chosen from, and `sentences` the length of a story unless a call gives another.
     `plotter` is a folder that `train` made, and `comet` is a COMET-ATOMIC 2020 checkpoint that adds to schemas.
     `allow_explicit` lifts the built-in block on slurs and sexual content; the user's own blocked words still hold.
     With NEO4J_URI set, the graph is that server's. `curation` mends the graph.
@@ -50,6 +52,7 @@ class Storyteller:
         plotter: str | Path | None = None,
         comet: str | Path | None = None,
         drafts: int | None = None,
+        sentences: int = SENTENCES,
         device: str = "auto",
         allow_explicit: bool = False,
     ) -> None:
@@ -65,30 +68,56 @@ class Storyteller:
             Path(plotter or PLOTTER),
             checkpoint,
             check_drafts(realizer.drafts if drafts is None else drafts),
+            check_length(sentences),
             device,
             allow_explicit,
         )
 
     def plan(
-        self, keywords: str | Sequence[str], *, seed: int | None = None, triples: Sequence[TripleLike] = ()
+        self,
+        keywords: str | Sequence[str],
+        *,
+        seed: int | None = None,
+        triples: Sequence[TripleLike] = (),
+        exact: bool = False,
     ) -> Plan:
-        """Return triples for the keywords, each with its edges. Without a seed, a new one is drawn."""
-        return self.pipeline.plan(keywords, seed, triples)[0]
+        """Return the graph's own best plot for the keywords, with its edges. Without a seed, a new one is drawn.
+
+        The plot holds the given `triples`, and with `exact` no others.
+        """
+        return self.pipeline.planner(keywords, seed, triples, exact).best()
 
     def tell(
-        self, keywords: str | Sequence[str], *, seed: int | None = None, triples: Sequence[TripleLike] = ()
+        self,
+        keywords: str | Sequence[str],
+        *,
+        seed: int | None = None,
+        triples: Sequence[TripleLike] = (),
+        exact: bool = False,
+        sentences: int | None = None,
+        keep: Mapping[int, str] | None = None,
     ) -> Story:
-        """Return a story of five sentences that uses every keyword."""
-        return run_job(self.pipeline.telling(*self.pipeline.plan(keywords, seed, triples)))
+        """Return a story that uses every keyword, from the plot that the model prefers among the graph's.
+
+        `keep` holds sentences that stand as they are, by index: {0: story.sentences[0]}.
+        """
+        return run_job(self.pipeline.telling(keywords, seed, triples, exact, sentences, keep))
 
     def continue_story(
-        self, sentence: str, *, seed: int | None = None, strategy: str = "story", events: EventsLike = ()
+        self,
+        sentence: str,
+        *,
+        seed: int | None = None,
+        strategy: str = "story",
+        events: EventsLike = (),
+        sentences: int | None = None,
+        keep: Mapping[int, str] | None = None,
     ) -> Continuation:
-        """Return a story of five sentences that begins with this one.
+        """Return a story that begins with this sentence.
 
         `strategy` is "story", "sentence" or "double". `events` fixes some of the plot: {5: "win a prize"}.
         """
-        return run_job(self.pipeline.continuing(sentence, seed, strategy, events))
+        return run_job(self.pipeline.continuing(sentence, seed, strategy, events, sentences, keep))
 
     def tell_many(self, rows: Iterable[RowLike], *, seed: int | None = None) -> Iterator[Story | Fault]:
         """Yield each row's story in order, or the error of a bad row. Several are written at once.
@@ -124,16 +153,28 @@ class Storyteller:
         limit: int | None = None,
         seed: int = 0,
         overwrite: bool = False,
+        sheet: Sequence[str | Path] | None = None,
+        pairs: Sequence[Sequence[str | Path]] = (),
     ) -> "Report":
-        """Score a file of stories, and beside it our `systems` and the files `against`, into a folder."""
+        """Score a file of stories, and beside it our `systems` and the files `against`, into a folder.
+
+        `sheet=[]` adds a blind sheet to rate. It takes in any files listed there, and `pairs` of files.
+        """
         from .evaluation.run import evaluate
 
-        stories, folder, *others = (Path(path).expanduser() for path in (references, output, *against))
-        return evaluate(self.pipeline, stories, folder, systems, others, limit, seed, overwrite)
+        stories, folder, *others = _paths([references, output, *against])
+        more, couples = None if sheet is None else _paths(sheet), list(map(_paths, pairs))
+        return evaluate(self.pipeline, stories, folder, systems, others, limit, seed, overwrite, more, couples)
+
+    def ratings(self, folder: str | Path, *filled: str | Path) -> "Ratings":
+        """Return the table for the blind sheet in a folder, from each rater's filled-in copy."""
+        from .evaluation.ratings import read_ratings
+
+        return read_ratings(Path(folder).expanduser(), _paths(filled))
 
     def load(self, source: str, *paths: str | Path, name: str | None = None, min_stories: int = 1) -> LoadReport:
         """Load "conceptnet", "wordnet", "dbpedia", "atomic", "stories", or "edges" with a name, or replace it."""
-        return load_source(self._desk, source, [Path(path).expanduser() for path in paths], name, min_stories)
+        return load_source(self._desk, source, _paths(paths), name, min_stories)
 
     def paths(self, start: str, end: str, *, limit: int = PATHS) -> Paths:
         """Return how two words connect, by up to three edges."""
@@ -188,3 +229,7 @@ class Storyteller:
 
     def __exit__(self, *details: object) -> None:
         self.close()
+
+
+def _paths(paths: Iterable[str | Path]) -> list[Path]:
+    return [Path(path).expanduser() for path in paths]

@@ -1,8 +1,10 @@
 """The subject-verb-object triple: all that passes between the graph and a model."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 SOMEONE = "someone"  # the subject of an event that any person might take part in
+Step = Literal["setting", "goal", "obstacle", "outcome"]  # of a plot, in their order
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,12 @@ TEXT, WHOLE, NUMBER = pa.string(), pa.int64(), pa.float64()
 EDGES = pa.list_(
     pa.struct({name: NUMBER if kind is float else TEXT for name, kind in get_type_hints(Citation).items()})
 )
-TRIPLE = {**dict.fromkeys(("subject", "verb", "object", "origin"), TEXT), "edges": EDGES, "sentence": WHOLE}
+TRIPLE = {
+    **dict.fromkeys(("subject", "verb", "object", "origin"), TEXT),
+    "edges": EDGES,
+    "sentence": WHOLE,
+    "step": TEXT,
+}
 PIECE = {**dict.fromkeys(("text", "relation", "event"), TEXT), "similarity": NUMBER, "edges": EDGES}
 TYPES = {
     **dict.fromkeys(("keywords", "sentences", "forced", "notes", "plot"), pa.list_(TEXT)),

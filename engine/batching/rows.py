@@ -92,7 +92,7 @@ def _job(pipeline: Pipeline, row: RowLike, seed: int) -> Job[Story]:
     try:
         if "sentence" in request:
             return (yield from pipeline.continuing(**request))
-        return (yield from pipeline.telling(*pipeline.plan(**request)))
+        return (yield from pipeline.telling(**request))
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:  # or every rerun would stop at this row
         raise StoryError(f"Talegraph failed on this row ({error!r}): please report it") from error
 

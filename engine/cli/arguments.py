@@ -8,8 +8,9 @@ from typing import Any, NoReturn
 from kg_loader.errors import InputError
 
 from ..data import table
+from ..realizing.brief import SENTENCES
 from ..realizing.models import DEFAULT, SHIPPED
-from ..request import MAX_KEYWORDS, MAX_SENTENCE, STRATEGIES
+from ..request import LENGTHS, MAX_KEYWORDS, MAX_SENTENCE, STRATEGIES
 from ..training.settings import Settings
 from .graph_arguments import add_graph_commands
 
@@ -122,7 +123,9 @@ def _add_train(commands: Any) -> argparse.ArgumentParser:
 
 def _add_eval(commands: Any) -> argparse.ArgumentParser:
     measure: argparse.ArgumentParser = commands.add_parser("eval", help="score stories, ours or anyone's")
-    measure.add_argument("references", type=Path, metavar="STORIES", help="they are scored, and the rest against them")
+    measure.add_argument(
+        "references", nargs="?", type=Path, metavar="STORIES", help="they are scored, and the rest against them"
+    )
     measure.add_argument(
         "--system",
         action="extend",
@@ -141,6 +144,31 @@ def _add_eval(commands: Any) -> argparse.ArgumentParser:
         metavar="PATH",
         help="files or folders of other stories with the same first sentences",
     )
+    measure.add_argument(
+        "--sheet",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="also write a blind sheet to rate, with these files in it too",
+    )
+    measure.add_argument(
+        "--pair",
+        action="append",
+        nargs=2,
+        default=[],
+        dest="pairs",
+        type=Path,
+        metavar="FILE",
+        help="ask in the sheet which of two files has the better stories",
+    )
+    measure.add_argument(
+        "--ratings",
+        action="extend",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="read the folder's sheet back, from one copy for each rater",
+    )
     measure.add_argument("-o", "--output", type=Path, default="scores", metavar="FOLDER", help="default: %(default)s")
     measure.add_argument("--limit", type=int, metavar="N", help="score N stories, drawn at random (default: all)")
     measure.add_argument("--seed", type=int, default=0, metavar="S", help="for our stories (default: %(default)s)")
@@ -155,6 +183,13 @@ def _add_models(parser: argparse.ArgumentParser, plots: bool) -> None:
     parser.add_argument("--model", default=DEFAULT, help=f"{', '.join(SHIPPED)}, {others}")
     usual = ", ".join(f"{each.drafts} for {name}" for name, each in SHIPPED.items())
     parser.add_argument("--drafts", type=int, metavar="N", help=f"candidates for each sentence (default: {usual})")
+    parser.add_argument(
+        "--sentences",
+        type=int,
+        default=SENTENCES,
+        metavar="N",
+        help=f"{LENGTHS[0]} to {LENGTHS[-1]} (default: %(default)s)",
+    )
     if plots:
         parser.add_argument("--plotter", metavar="FOLDER", help="a folder that `train --plotter` made")
         parser.add_argument("--comet", metavar="NAME", help="a COMET-ATOMIC 2020 checkpoint that adds to the schema")

@@ -48,11 +48,18 @@ def batch(arguments: Namespace) -> int:
 
 
 def evaluate(arguments: Namespace) -> None:
-    options = {name: getattr(arguments, name) for name in ("against", "limit", "seed", "overwrite")}
+    if bool(arguments.references) == bool(arguments.ratings):
+        raise InputError("give either a file of stories to score, or --ratings to read: see `talegraph eval --help`")
+    if arguments.ratings:
+        with Storyteller() as teller:
+            ratings = teller.ratings(arguments.output, *arguments.ratings)
+        return show(arguments, ratings.to_dict(), ratings.table())
+    options = {name: getattr(arguments, name) for name in ("against", "limit", "seed", "overwrite", "sheet", "pairs")}
     with _teller(arguments) as teller:
         report = teller.evaluate(arguments.references, arguments.output, systems=arguments.system, **options)
     show(arguments, report.to_dict(), report.table())
-    print(f"The table, the JSON and the plot are in {arguments.output}", file=sys.stderr)
+    sheet = ", with sheet.csv for the raters" * (arguments.sheet is not None or bool(arguments.pairs))
+    print(f"The table, the JSON and the plot are in {arguments.output}{sheet}", file=sys.stderr)
 
 
 def plan(arguments: Namespace) -> None:
@@ -105,7 +112,7 @@ def status(arguments: Namespace) -> None:
 
 
 def _teller(arguments: Namespace) -> Storyteller:
-    names = ("model", "plotter", "comet", "drafts", "device", "allow_explicit")
+    names = ("model", "plotter", "comet", "drafts", "sentences", "device", "allow_explicit")
     return Storyteller(**{name: value for name, value in vars(arguments).items() if name in names})
 
 

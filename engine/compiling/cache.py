@@ -13,9 +13,10 @@ import filelock
 from ..decoding.compiled import RECORD, CompiledDecoder
 from ..decoding.hub import fingerprint
 
-FORMAT = 1
+FORMAT = 2
 KEPT = 4  # the models last used
-ACTIVATIONS = {"gpt2": "gelu_new", "llama": "silu", "mistral": "silu", "qwen2": "silu"}  # by architecture
+# By architecture.
+ACTIVATIONS = {"gpt2": "gelu_new"} | dict.fromkeys(["granite", "llama", "mistral", "qwen2", "smollm3"], "silu")
 
 
 def is_compilable(config: dict[str, Any]) -> bool:

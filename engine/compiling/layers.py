@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+import numpy as np
 import torch
 from onnx import TensorProto
 from torch import Tensor, nn
@@ -50,6 +51,7 @@ class Layers(ABC):
         head = self.model.get_output_embeddings()
         layer = _joined(head)
         layer.weight.sub_(layer.weight.mean(0))  # what all tokens share shifts every logit alike
+        layer.weight.div_(getattr(self.model.config, "logits_scaling", 1))
         logits = self._normed(getattr(self.body, self.names[2]), hidden, layer, head, EXACT_IN_HEAD)
         return self.build.op("LogSoftmax", logits, axis=-1)
 
@@ -63,7 +65,8 @@ class Layers(ABC):
         return product(self.build, x, layer, self.turned)
 
     def _added(self, hidden: str, x: str, layer: Linear) -> str:
-        return self.build.op("Add", hidden, product(self.build, x, layer, self.turned))
+        share = torch.tensor([getattr(self.model.config, "residual_multiplier", 1.0)])
+        return self.build.op("Add", hidden, product(self.build, x, layer.scaled(share), self.turned))
 
     def _look_up(self, table: nn.Embedding, index: str) -> str:
         return self.build.op("Cast", self.build.op("Gather", table.weight.half(), index), to=TensorProto.FLOAT)
@@ -90,18 +93,21 @@ class Gpt2(Layers):
 
 
 class Llama(Layers):
-    """Mistral and Qwen2 are built the same way."""
+    """Mistral, Qwen2 and SmolLM3 are built the same way, and Granite but for three factors."""
 
     names, turned = ("layers", "self_attn", "norm"), 32
 
     def embed(self) -> str:
-        return self._look_up(self.body.embed_tokens, "tokens")
+        vectors = self._look_up(self.body.embed_tokens, "tokens")
+        return self.build.op("Mul", vectors, np.float32(getattr(self.model.config, "embedding_multiplier", 1)))
 
     def project(self, block: Any, hidden: str) -> list[str]:
         own = block.self_attn
         parts = own.q_proj, own.k_proj, own.v_proj
         joined = self._normed(block.input_layernorm, hidden, _joined(*parts), own.q_proj)
         results = self.build.ops("Split", 3, joined, [part.out_features for part in parts], axis=-1)
+        if not getattr(own, "use_rope", True):  # every fourth block of SmolLM3
+            return results
         angles = self.body.rotary_emb(torch.zeros(1), torch.arange(self._positions)[None])
         cos, sin = (self.build.constant(each[0, :, : own.head_dim // 2]) for each in angles)
         for at, part in enumerate(parts[:2]):

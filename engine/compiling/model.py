@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import json
+import math
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,14 @@ from transformers.pytorch_utils import Conv1D
 
 from kg_loader.durable import flush, replacing
 
-from ..decoding.compiled import ATTEND, MODEL, RECORD, SINKS, TOKENIZER, WEIGHTS
+from ..decoding.compiled import ATTEND, MODEL, RECORD, SINKS, TOKENIZER, WEIGHTS, part_of
 from ..decoding.decoder import Traits
 from ..decoding.int8 import matrix_of
 from ..decoding.weights import load_tuned, traits_of
 from .graph import Builder
 from .layers import Gpt2, Layers, Llama
 
+PART_BYTES = 2_200_000_000  # of weights; those of one part are held twice while it loads
 # It shows which channels are large.
 SAMPLE = (
     "Write a story.\nUse the words: map, attic, rain.\n\n"
@@ -38,18 +40,23 @@ def compile_model(name: str, adapter: Path | None, folder: Path) -> None:
     traits = traits_of(model, tokenizer)
     text = tokenizer.encode(SAMPLE, add_special_tokens=False)
     samples, sinks = _observe(model, (traits.chat[0] if traits.chat else traits.start) + text, traits)
+    count = model.config.num_hidden_layers
     folder.mkdir(parents=True)
     with (folder / WEIGHTS).open("wb") as weights:
         layers = (Gpt2 if model.config.model_type == "gpt2" else Llama)(
             model, samples, Builder(weights), traits.positions
         )
-        onnx.save(layers.build.model(_steps(layers)), folder / MODEL)
+        steps = _steps(layers)
+        parts = math.ceil(weights.tell() / PART_BYTES)
+    for part in range(parts):
+        own = {step: graph for step, graph in steps.items() if step == ATTEND or part_of(step, parts, count) == part}
+        onnx.save(layers.build.model(own), folder / MODEL.format(part))
     np.savez(folder / SINKS, **sinks)
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER))
     for path in folder.iterdir():
         flush(path)
     with replacing(folder / RECORD) as draft:
-        record = {"base": name, "layers": len(layers.blocks), "traits": dataclasses.asdict(traits)}
+        record = {"base": name, "layers": count, "parts": parts, "traits": dataclasses.asdict(traits)}
         draft.write_text(json.dumps(record), encoding="utf-8")
 
 

@@ -25,7 +25,7 @@ class Traits:
     size: int  # of its vocabulary
     positions: int
     start: list[int]  # the tokens before any text
-    chat: list[list[int]]  # those before and after a user's message, if it is a chat model
+    chat: list[list[int]]  # for a chat model, those before and after a user's message, and between a reply and the next
     stops: list[int]  # those that end its turn
     token_bytes: int  # the memory for one token's keys and values
 
@@ -45,6 +45,8 @@ class Decoder(ABC):
     def read(self, growths: Sequence[Growth]) -> Sequence[Scores]:
         """Return for each growth the log probabilities after its tips."""
         ends = list(itertools.accumulate((len(growth.tokens) for growth in growths), initial=0))
+        if ends[-1] > self.traits.positions and (half := len(growths) // 2):  # a rotary kernel takes no longer row
+            return [*self.read(growths[:half]), *self.read(growths[half:])]
         spans = list(zip(growths, itertools.starmap(slice, itertools.pairwise(ends)), strict=True))
         tokens = np.array([token for growth in growths for token in growth.tokens], np.int64)
         positions = np.array([position for growth in growths for position in growth.positions], np.int64)

@@ -18,7 +18,9 @@ class Forcing:
 
     def __init__(self, keywords: Sequence[str], count: int, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._spellings = {keyword: [vocabulary.encode(f" {form}") for form in _forms(keyword)] for keyword in keywords}
+        self._spellings = {
+            keyword: [vocabulary.encode(f" {form}") for form in lexicon().inflections(keyword)] for keyword in keywords
+        }
         self.owed = count
         self._waited = 0
         self._queue: list[int] = []
@@ -58,10 +60,3 @@ class Forcing:
             self._queue = [self._vocabulary.end]
         elif self._waited >= TAIL:
             self._queue = [self._vocabulary.full_stop]
-
-
-def _forms(keyword: str) -> list[str]:
-    """Return the keyword as given, then its other inflections."""
-    lemma = lexicon().lemmas(keyword)[0]
-    others = [lemma, *lexicon().forms(lemma)] if keyword.isalpha() and keyword.islower() else []
-    return list(dict.fromkeys([keyword, *others]))

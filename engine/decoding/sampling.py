@@ -46,8 +46,8 @@ class Sampler:
     generator: np.random.Generator
     temperature: float = TEMPERATURE
     is_prose: bool = False
-    # Given the tokens written and the likeliest next ones, what to take from the log probability of each.
-    penalties: Callable[[Sequence[int], Sequence[int]], list[float]] | None = None
+    # Given a parent, the tokens written and the likeliest next ones, what to take from the log probability of each.
+    penalties: Callable[[int, Sequence[int], Sequence[int]], list[float]] | None = None
 
     def lines(
         self,
@@ -71,7 +71,7 @@ class Sampler:
             for row, token, score in zip(rows, *self._draw(rows, scores), strict=True):
                 row.total += score
                 if (text := self._ended(row, token)) is not None:
-                    last = token if self.is_prose else self.vocabulary.end
+                    last = self.vocabulary.bare(token) if self.is_prose else self.vocabulary.end
                     lines.append(Line(row.parent, branches[row.at], last, text, row.total / (len(row.written) + 1)))
                     if is_enough(lines[-1]):
                         return lines
@@ -88,10 +88,11 @@ class Sampler:
         vocabulary = self.vocabulary
         if not self.is_prose:
             return vocabulary.decode(row.written).strip() if token in vocabulary.ends else None
-        if not vocabulary.texts[token].endswith(tuple('.!?"”')):
+        if not vocabulary.texts[token].endswith(tuple('.!?"”\n')):
             return None
-        text = vocabulary.decode([*row.written, token]).strip()
-        return text if (not row.forcing.owed if row.forcing else is_ended(text)) else None
+        text = vocabulary.decode([*row.written, token])
+        is_done = text.endswith("\n") or (not row.forcing.owed if row.forcing else is_ended(text.strip()))
+        return text.strip() if is_done else None
 
     def _draw(self, rows: list[Row], scores: Scores) -> tuple[list[int], list[float]]:
         """Return each row's next token, with its log probability."""
@@ -106,8 +107,8 @@ class Sampler:
             banned = self.vocabulary.not_prose if self.is_prose else self.vocabulary.not_line
             best, candidates = likeliest(scores + banned)
             if self.penalties:
-                for branch, written in {row.at: row.written for row in rows}.items():
-                    best[branch] -= self.penalties(written, candidates[branch].tolist())
+                for branch, row in {row.at: row for row in rows}.items():
+                    best[branch] -= self.penalties(row.parent, row.written, candidates[branch].tolist())
             best, candidates = best[at], candidates[at]
         drawn = (best / self.temperature + self.generator.gumbel(size=best.shape)).argmax(1)
         tokens = candidates[np.arange(len(rows)), drawn]

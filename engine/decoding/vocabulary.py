@@ -29,6 +29,8 @@ class Vocabulary:
         self.not_prose = self._mask(r"^$|[\x00-\x1f\x7f]|\s$")
         self.not_line = self.not_prose.copy()
         self.not_line[list(self.ends)] = 0
+        # Some tokens hold a stop and the line's end. Without them, a model that wants to stop must ramble on.
+        self.not_prose[np.flatnonzero(self._mask(r'^[.!?]?["”]?(?<=.)\n+\Z'))] = 0
         self.not_plain = self._mask(r"^(?!(,|'s|'t| ?[A-Za-z]+)\Z)")
         self.inside_word = self._mask(r"^\w")
 
@@ -37,6 +39,11 @@ class Vocabulary:
         if tokens[: len(self._anchor)] == self._anchor:
             return tokens[len(self._anchor) :]
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def bare(self, token: int) -> int:
+        """Return the token without any line end that it holds."""
+        text = self.texts[token]
+        return self.encode(text.rstrip())[-1] if text.endswith("\n") else token
 
     def decode(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode([*self._anchor, *tokens]))[self._skipped :]

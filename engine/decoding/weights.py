@@ -22,6 +22,8 @@ CLASSES = {
     "bidirectional": "AutoModel",
 }
 MOST_POSITIONS = 2048  # a story needs no more
+# Some chat templates tell the date, yet a seed must give the same story every day.
+ONE_DATE = "{%- macro strftime_now(form) %}01 July 2025{% endmacro -%}"
 
 
 def load_base(name: str, device: str, kind: Kind = "causal", **options: Any) -> tuple[Any, Any]:
@@ -94,12 +96,15 @@ def traits_of(model: Any, tokenizer: Any) -> Traits:
     """Return what the loop needs to know of the model."""
     config, chat = model.config.get_text_config(), []
     if tokenizer.chat_template:
-        message = [{"role": "user", "content": "MESSAGE"}]
-        frame = tokenizer.apply_chat_template(
-            message, add_generation_prompt=True, tokenize=False, enable_thinking=False
+        turns = [{"role": role, "content": "MESSAGE"} for role in ("user", "assistant", "user")]
+        settings = {"add_generation_prompt": True, "tokenize": False, "enable_thinking": False}
+        template = ONE_DATE + tokenizer.get_chat_template()
+        first, later = (
+            tokenizer.apply_chat_template(turns[:count], chat_template=template, **settings).split("MESSAGE")
+            for count in (1, 3)
         )
         options = {"add_special_tokens": False, "split_special_tokens": False}
-        chat = [tokenizer.encode(part, **options) for part in frame.split("MESSAGE")]
+        chat = [tokenizer.encode(part, **options) for part in (*first, *later[2:3])]
     stops = model.generation_config.eos_token_id or tokenizer.eos_token_id
     shared = (heads := getattr(config, "num_attention_heads", 1)) // (
         getattr(config, "num_key_value_heads", 0) or heads

@@ -31,10 +31,8 @@ class Report:
         """Return Markdown, each value with half the width of its 95% interval."""
         rows = [[f"{self.stories:,} stories", *(MEASURES[name] for name in self.measures)]]
         for system, row in self.scores.items():
-            rows.append([system.replace("|", r"\|"), *(_cell(row.get(name)) for name in self.measures)])
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        rows.insert(1, ["-" * width for width in widths])
-        return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+            rows.append([system, *(cell(row.get(name)) for name in self.measures)])
+        return markdown(rows)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report as JSON values."""
@@ -75,5 +73,14 @@ class Report:
         figure.savefig(path, format="png", dpi=110)
 
 
-def _cell(score: Score | None) -> str:
-    return f"{score.value:.2f} ± {(score.high - score.low) / 2:.1f}" if score else ""
+def markdown(rows: list[list[str]]) -> str:
+    """Return a table whose first row is its heading."""
+    rows = [[text.replace("|", r"\|") for text in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+
+
+def cell(score: Score | None, digits: int = 1) -> str:
+    """Return the value with half the width of its interval."""
+    return f"{score.value:.2f} ± {(score.high - score.low) / 2:.{digits}f}" if score else ""

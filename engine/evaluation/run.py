@@ -17,7 +17,10 @@ from .cases import Case, is_masked, join_files
 from .report import FILES, Report
 from .samples import Sample
 from .scoring import score
+from .sheet import write_sheet
 from .systems import FORMAT, Systems
+
+PAIRED = ("keywords", "no-graph")
 
 
 def evaluate(
@@ -29,8 +32,21 @@ def evaluate(
     limit: int | None,
     seed: int,
     overwrite: bool,
+    sheet: Sequence[Path] | None,
+    pairs: Sequence[Sequence[Path]],
 ) -> Report:
-    """Score the references, the other files and our systems, all on the stories that they have in common."""
+    """Score the references, the other files and our systems, all on the stories that they have in common.
+
+    With `sheet` or `pairs`, which name more files, also write a blind sheet. The chat model is in every one.
+    """
+    is_rated = sheet is not None or bool(pairs)
+    systems = [*systems, *["chat"] * is_rated]
+    if missing := [
+        path
+        for path in (*(sheet or ()), *(each for pair in pairs for each in pair))
+        if not path.is_file() and path.parent != output
+    ]:
+        raise InputError(f"{missing[0]} is not a file: name a file of stories")
     seed, names = check_seed(seed), _check_systems(systems, pipeline)
     if limit is not None and limit < 1:
         raise InputError(f"the limit is {limit}: give 1 or more")
@@ -56,6 +72,9 @@ def evaluate(
             }
             report = Report(len(cases), rows, about)
             report.save(output)
+            if is_rated:
+                planned = [[output / f"{name}.jsonl" for name in PAIRED]] if {*PAIRED} <= {*names} else []
+                write_sheet(output, cases, sheet or (), [*planned, *pairs], seed)
             return report
     except filelock.Timeout as error:
         raise InputError(f"another run is writing to {output}: wait for it, or give another folder") from error

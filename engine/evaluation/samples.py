@@ -24,6 +24,7 @@ class Sample:
     keywords: tuple[str, ...] = ()
     triples: tuple[Triple, ...] = ()
     plot: tuple[str, ...] = ()
+    model: str = ""
 
     @classmethod
     def of(cls, sentences: Sequence[str], fields: Mapping[str, object]) -> "Sample":
@@ -35,7 +36,13 @@ class Sample:
             for each in _listed(fields.get("triples"))
             if isinstance(each, dict)
         )
-        return cls(tuple(map(untokenised, sentences)), keywords, triples, _texts(fields.get("plot")))
+        return cls(
+            tuple(map(untokenised, sentences)),
+            keywords,
+            triples,
+            _texts(fields.get("plot")),
+            str(fields.get("model") or ""),
+        )
 
     @property
     def text(self) -> str:

@@ -22,6 +22,7 @@ from ..extraction.keywords import draw_keywords
 from ..pipeline import Pipeline
 from ..provenance import story_settings
 from ..story import Story
+from .baseline import CHAT, plain_story
 from .cases import Case
 
 FORMAT = 1  # of a system's file, and of scores.json
@@ -35,6 +36,7 @@ class Systems:
 
     def __init__(self, pipeline: Pipeline, seed: int, folder: Path) -> None:
         self._pipeline, self._seed, self._folder = pipeline, seed, folder
+        self._chat = dataclasses.replace(pipeline, realizer=CHAT, drafts=CHAT.drafts)
         self.settings = {"version": metadata.version("talegraph"), "seed": seed, **story_settings(pipeline)}
         self._digest = hashlib.sha256(json.dumps(self.settings).encode()).hexdigest()[:16]
 
@@ -55,9 +57,10 @@ class Systems:
         due = [case for case in cases if "sentences" not in written.get(case.id, ())]
         if not due:
             return
-        self._pipeline.load_models(plots="strategy" in table("systems")[name])  # their faults are no one story's
-        jobs = (self._job(table("systems")[name], case) for case in due)
-        results, saved = run_jobs(jobs, self._pipeline.at_once()), time.monotonic()
+        system = table("systems")[name]
+        pipeline = self._chat if "baseline" in system else self._pipeline
+        pipeline.load_models(plots="strategy" in system)  # their faults are no one story's
+        results, saved = run_jobs((self._job(system, case) for case in due), pipeline.at_once()), time.monotonic()
         try:
             for case, result in zip(tqdm(due, name, unit="story", smoothing=0), results, strict=True):
                 outcome = {"error": str(result)} if isinstance(result, Exception) else result.to_dict()
@@ -76,10 +79,9 @@ class Systems:
         keywords = case.original.keywords or draw_keywords(
             list(pipeline.plotting.parser.pipe(sentences)), rng, names=True
         )
-        plan, understood, blocklist = pipeline.plan(keywords, seed, **system)
-        if system.get("sources") == []:  # a curator's own edges too
-            plan = dataclasses.replace(plan, triples=())
-        return (yield from pipeline.telling(plan, understood, blocklist))
+        if "baseline" in system:
+            return (yield from plain_story(self._chat.writer, keywords, seed))
+        return (yield from pipeline.telling(keywords, seed, **system))
 
     def _save(self, name: str, written: Written) -> float:
         with replacing(self._folder / f"{name}.jsonl") as draft, draft.open("w", encoding="utf-8") as file:

@@ -2,9 +2,11 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from ..data import table, word_list
+from ..data import table
+from ..triple import SOMEONE
+from ..words.lexicon import lexicon
 from .facts import Fact, Phrasing, cite, from_template
 from .fit import similarity
 from .graph import Graph
@@ -27,21 +29,15 @@ def enrichments(word: str, graph: Graph, phrasing: Phrasing) -> list[Fact]:
     return facts
 
 
-def sequels(planned: Fact, graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
-    """Yield the events that stories tell next to a planned one, placed on the side where they belong."""
+def sequels(planned: Fact, keywords: Collection[str], graph: Graph, phrasing: Phrasing) -> Iterator[Fact]:
+    """Yield the events that stories tell after a planned one, and those about the thing that it brings in."""
     if (event := planned.event) is None:
         return
-    for fact in phrasing.facts(graph.next_to(event)):
-        (triple,) = fact.triples
-        # Beside "have cat", "have dog" makes a list and "get cat" says it twice.
-        is_light = triple.verb in word_list("grammar", "light_verbs")
-        if triple.verb == event.triple.verb or (is_light and triple.object == event.triple.object):
-            continue
-        follows = triple.edges[0].start == str(event.triple)
-        position = (
-            max(fact.position, planned.position + 0.01) if follows else min(fact.position, planned.position - 0.01)
-        )
-        yield dataclasses.replace(fact, position=position)
+    yield from phrasing.facts(graph.after(event))
+    for thing in {event.triple.subject, event.triple.object} - {"", SOMEONE, *keywords}:
+        if lexicon().share(thing, "noun") > 0.5:
+            facts = phrasing.facts(graph.events(thing))
+            yield from (fact for fact in facts if thing in (fact.triples[0].subject, fact.triples[0].object))
 
 
 def _by_custom(facts: list[Fact]) -> Iterator[Fact]:

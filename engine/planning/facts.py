@@ -37,6 +37,7 @@ class Fact:
     worth: float  # before its fit to the other keywords
     position: float
     event: Event | None = None
+    is_curated: bool = False  # whether the user or a curator gave it, or raised its weight
 
     @cached_property
     def terms(self) -> list[str]:
@@ -83,7 +84,8 @@ class Phrasing:
         self.prepare(usable)
         for link in usable:
             if fact := self.event_fact(link.event, link.edges, link.strength) if link.event else self.fact(link):
-                yield fact
+                is_curated = link.strength > 1 or (link.is_own and not link.event)
+                yield dataclasses.replace(fact, is_curated=True) if is_curated else fact
 
     def is_usable(self, link: Link) -> bool:
         """Return whether it has no blocked word, nor, if the crowd's, a typo, a rare word or a claim about a group."""

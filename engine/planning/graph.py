@@ -1,7 +1,7 @@
 """The planner's questions to the graph, and the answers as links."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -54,8 +54,9 @@ class Link:
 class Graph:
     """One plan's view of the graph. It asks nothing twice."""
 
-    def __init__(self, view: View, keywords: int = 1) -> None:
-        self.view = view
+    def __init__(self, current: Callable[[], View], keywords: int = 1) -> None:
+        self._current = current
+        self.view = view = current()
         self._limit = min(NEIGHBOURS, ALL_NEIGHBOURS // keywords)
         self._links: dict[Hop, list[Link]] = {}
         self._senses: dict[str, list[Step]] = {}
@@ -66,6 +67,10 @@ class Graph:
         self._events = frozenset[str](), frozenset(EVENT_ROLES)
         self._claims = self.relations, self.relations - {"IsA"}  # a hub has thousands of kinds
         self._denials = denials, denials
+
+    def catch_up(self) -> None:
+        """Ask the graph as it is now. While a judge thinks, a load may close the earlier store."""
+        self.view = self._current()
 
     def around(self, words: Iterable[str]) -> list[Link]:
         """Return the words' events, claims and denials, fetched in one go."""
@@ -89,9 +94,9 @@ class Graph:
         """Return the strongest negative links at a word."""
         return self.neighbours(word, *self._denials)
 
-    def next_to(self, event: Event) -> list[Link]:
-        """Return the links to the events that stories tell just before or after this one."""
-        return self._fetch([Hop(event.id, frozenset(["IsBefore"]), frozenset(["IsBefore"]))])
+    def after(self, event: Event) -> list[Link]:
+        """Return the links to the events that stories tell just after this one."""
+        return self._fetch([Hop(event.id, frozenset(["IsBefore"]), frozenset())])
 
     def one_hop(self, words: Collection[str]) -> list[Link]:
         """Return all links between two of the words that can be phrased."""

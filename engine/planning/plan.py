@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from kg_loader.model import Citation
 
-from ..triple import Triple
+from ..triple import Step, Triple
 
 Origin = Literal["match", "enrichment", "user"]
 
@@ -18,10 +18,12 @@ class PlannedTriple(Triple):
     origin: Origin = "enrichment"
     edges: tuple[Citation, ...] = ()
     sentence: int | None = None
+    step: Step = "setting"
 
     def explain(self) -> str:
         """Return the triple, then one line for each edge."""
-        head = f"({', '.join(filter(None, [self.subject, self.verb, self.object]))})  [{self.origin}]"
+        labels = self.origin if self.origin == "user" else f"{self.step}, {self.origin}"
+        head = f"({', '.join(filter(None, [self.subject, self.verb, self.object]))})  [{labels}]"
         return "\n".join([head, *(f"    {edge}" for edge in self.edges)])
 
     def to_dict(self) -> dict[str, Any]:

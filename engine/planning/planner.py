@@ -1,32 +1,34 @@
-"""Keywords to a plan: match, enrich, order, and name the character."""
+"""Keywords to a plot: a goal, an obstacle and an outcome, each chosen from what the graph proposes."""
 
 import dataclasses
 import gc
-import itertools
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from kg_loader.view import View
 
-from ..data import word_list
-from ..triple import SOMEONE, Triple
-from ..words.beings import gender_of
+from ..triple import Step, Triple
 from ..words.blocklist import Blocklist
-from ..words.keywords import Keyword, understand
-from ..words.lexicon import lexicon
-from .choice import Choice
+from ..words.keywords import Keyword
+from .cast import cast_of, named, suits
+from .choice import Choice, Option
 from .enrichment import enrichments, sequels
 from .entities import instances, true_facts
 from .facts import Fact, Phrasing
 from .graph import Graph
 from .matching import denied, matches
-from .plan import Origin, Plan, PlannedTriple
+from .notes import notes_on
+from .plan import Plan, PlannedTriple
 from .roles import Roles
+from .steps import as_step, step_of
 
-SHORTEST = 3  # triples
-SEQUEL_FLOOR, SECOND_FLOOR = 1.5, 0.5
+STEPS: tuple[Step, ...] = ("goal", "obstacle", "outcome")
+ALTERNATIVES = 6
+SHORTEST = 2  # triples; a plot with fewer is filled with facts that only set the scene
+# The scores below which a fact is worse than none: for the graph's own choice, a judge's, and a plan that is short.
+FLOOR, JUDGED_FLOOR, SHORT_FLOOR = 1.9, 1.2, 0.5
 
 
 @contextmanager
@@ -41,89 +43,131 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-@_uncollected()
-def make_plan(
-    keywords: Sequence[Keyword], given: Sequence[Triple], seed: int, view: View, blocklist: Blocklist
-) -> Plan:
-    """Return the plan. It depends on the graph, the keywords' concepts, the given triples and the seed alone."""
-    graph = Graph(view, len(keywords))
-    roles = Roles(graph, {keyword.concept for keyword in keywords})
-    concepts = sorted(keyword.concept for keyword in keywords if not keyword.is_name)
-    phrasing = Phrasing(roles, concepts, blocklist)
-    phrasing.prepare(graph.around(concepts))
-    choice = Choice(concepts, seed, _user_facts(given), denied(concepts, graph, phrasing))
-    # They compete, so that a far-fetched path loses to two good facts that are not joined.
-    around = [fact for word in sorted(choice.uncovered()) for fact in enrichments(word, graph, phrasing)]
-    choice.cover([*matches(concepts, graph, phrasing), *around])
-    _add_true_facts(choice, true_facts(keywords, graph, phrasing))
-    _lengthen(choice, concepts, graph, phrasing)
-    cast = _cast(keywords, choice.facts, random.Random(f"{seed} {concepts}"), blocklist)
-    triples = tuple(_triples(choice.facts, keywords, itertools.cycle(cast)))
-    named = {name.lower() for triple in triples for name in (triple.subject, triple.object)}
-    doubtful = choice.uncovered() | {keyword.concept for keyword in keywords if keyword.is_name}
-    unsupported = doubtful - {keyword.concept for keyword in keywords if keyword.form.lower() in named}
-    notes = [note for keyword in keywords for note in _notes(keyword, unsupported, roles)]
-    return Plan(tuple(keyword.typed for keyword in keywords), triples, tuple(notes), seed)
+class Planner:
+    """Makes one plan. It depends on the graph, the keywords' concepts, the given triples and the seed alone.
+
+    `best` takes the graph's own choice for each step. A judge goes through `open_steps`, and takes from `options`.
+    """
+
+    @_uncollected()
+    def __init__(
+        self,
+        keywords: Sequence[Keyword],
+        given: Sequence[Triple],
+        exact: bool,
+        seed: int,
+        view: Callable[[], View],
+        blocklist: Blocklist,
+        notes: Sequence[str],
+    ) -> None:
+        """With `exact`, the plan is the given triples alone."""
+        self.keywords, self.seed, self.blocklist = keywords, seed, blocklist
+        self._notes = tuple(notes)
+        self._graph = graph = Graph(view, len(keywords))
+        self._concepts = concepts = sorted(keyword.concept for keyword in keywords if not keyword.is_name)
+        self._phrasing = phrasing = Phrasing(Roles(graph, {each.concept for each in keywords}), concepts, blocklist)
+        phrasing.prepare(graph.around(concepts))
+        self._choice = Choice(concepts, seed, denied(concepts, graph, phrasing))
+        around = [fact for word in concepts for fact in enrichments(word, graph, phrasing)]
+        self._facts = [*matches(concepts, graph, phrasing), *around]
+        self._known = true_facts(keywords, graph, phrasing)
+        self._given, self._is_exact = [str(triple) for triple in given], exact
+        self.character = cast_of(keywords, given, random.Random(f"{seed} {concepts}"), blocklist)
+        for triple in given:
+            self.take(self._attested(triple))
+        if not exact:
+            self._add_owed()
+
+    @_uncollected()
+    def best(self) -> Plan:
+        """Return the plan of the graph's own choices."""
+        for step in self.open_steps():
+            for option in self.options(step, FLOOR)[:1]:
+                self.take(option.fact)
+        # Events that only describe a word are too often slips of the parser.
+        self._fill([fact for fact in self._facts if not fact.event or step_of(fact.triples[0]) != "setting"])
+        return self.plan()
+
+    def open_steps(self) -> list[Step]:
+        """Return those that neither the user nor a curator has settled."""
+        taken = {triple.step for fact in self._choice.facts for triple in fact.triples}
+        return [] if self._is_exact else [step for step in STEPS if step not in taken]
+
+    def options(self, step: Step, floor: float = JUDGED_FLOOR) -> list[Option]:
+        """Return the facts that could be that step, best first: those of the keywords, and of the steps so far."""
+        facts = self._facts
+        if not self._is_exact and not all(fact.triples[0].edges for fact in self._choice.facts):
+            # A plot of the user's own making is only added to.
+            facts = [fact for fact in facts if fact.covers(self._choice.uncovered())]
+        steps = filter(None, (as_step(fact, step) for fact in [*facts, *self._sequels()]))
+        return self._choice.ranked((fact for fact in steps if suits(fact, self.character)), floor)
+
+    def alternatives(self) -> list[PlannedTriple]:
+        """Return the best few triples for each step that are not in the plan."""
+        options = (option for step in STEPS for option in self.options(step, SHORT_FLOOR)[:ALTERNATIVES])
+        return [self.triples([option.fact])[0] for option in options]
+
+    def catch_up(self) -> None:
+        """Call this after a pause."""
+        self._graph.catch_up()
+
+    def take(self, fact: Fact) -> None:
+        self._choice.facts.append(fact)
+
+    def triples(self, facts: Sequence[Fact] | None = None) -> tuple[PlannedTriple, ...]:
+        """Return the triples of some facts, or else of all that are chosen, in story order and with names."""
+        if facts is not None:
+            return named(facts, self.keywords, self.character)
+        # The user's triples fill the places that they get, in the user's order.
+        ordered = named(self._choice.facts, self.keywords, self.character)
+        own = (self.triples([fact])[0] for fact in self._choice.facts[: len(self._given)])
+        return tuple(
+            dataclasses.replace(next(own, each), origin="user") if str(each) in self._given else each
+            for each in ordered
+        )
+
+    def plan(self) -> Plan:
+        """Return the plan of what has been taken. If that is little, names get a second true fact."""
+        self._fill([])
+        triples, uncovered = self.triples(), self._choice.uncovered()
+        known = {word for fact in self._facts for word in fact.covers(uncovered)}
+        notes = notes_on(self.keywords, triples, uncovered, known, self._phrasing.roles)
+        return Plan(tuple(keyword.typed for keyword in self.keywords), triples, (*notes, *self._notes), self.seed)
+
+    def _sequels(self) -> list[Fact]:
+        planned = (fact for fact in self._choice.facts if fact.event)
+        return [each for fact in planned for each in sequels(fact, self._concepts, self._graph, self._phrasing)]
+
+    def _attested(self, triple: Triple) -> Fact:
+        """Return a user's triple with its edges if the graph proposes it too, as when a plan is edited."""
+        true = [fact for known in self._known.values() for fact in known]
+        for fact in [*true, *self._facts, *self._sequels(), *instances(self._concepts, self._graph, self._phrasing)]:
+            parts = [dataclasses.replace(fact, triples=(each,)) for each in fact.triples]
+            for reading in [*filter(None, (as_step(fact, step) for step in STEPS)), *parts]:
+                if reading.triples[0].verb == triple.verb and str(self.triples([reading])[0]) == str(triple):
+                    return reading
+        return Fact((PlannedTriple(triple.subject, triple.verb, triple.object, "user"),), 0, 0)
+
+    def _add_owed(self) -> None:
+        """Take what no judge may pass over: a curator's fact for each keyword, and a true one for each name."""
+        choice = self._choice
+        curated = [_placed(fact) for fact in self._facts if fact.is_curated]
+        while choice.extend((fact for fact in curated if fact.covers(choice.uncovered())), -math.inf):
+            pass
+        before = len(choice.facts)
+        for keyword in sorted(self._known, key=lambda keyword: keyword.concept):
+            if not any(fact.covers([keyword.concept]) for fact in choice.facts[before:]):
+                choice.extend(self._known[keyword], -math.inf)
+
+    def _fill(self, facts: list[Fact]) -> None:
+        choice, true = self._choice, [fact for known in self._known.values() for fact in known]
+        while choice.length() < SHORTEST and not self._is_exact:
+            if not choice.extend([*(fact for fact in facts if fact.covers(choice.uncovered())), *true], SHORT_FLOOR):
+                if facts:
+                    choice.extend(instances(self._concepts, self._graph, self._phrasing), SHORT_FLOOR)
+                return
 
 
-def _add_true_facts(choice: Choice, known: dict[Keyword, list[Fact]]) -> None:
-    """Give each named keyword one, and a second if the plan is short."""
-    before = len(choice.facts)
-    ordered = sorted(known, key=lambda keyword: keyword.concept)
-    for keyword in ordered:
-        if not any(fact.covers([keyword.concept]) for fact in choice.facts[before:]):
-            choice.extend(known[keyword], -math.inf)
-    if choice.length() < SHORTEST:
-        choice.extend((fact for keyword in ordered for fact in known[keyword]), SECOND_FLOOR)
-
-
-def _lengthen(choice: Choice, concepts: list[str], graph: Graph, phrasing: Phrasing) -> None:
-    """Add to a short plan the events that stories tell next to its own, and at most one instance of a keyword."""
-    examples = list(instances(concepts, graph, phrasing)) if choice.length() < SHORTEST else []
-    while choice.length() < SHORTEST:
-        nearby = [sequel for fact in choice.facts for sequel in sequels(fact, graph, phrasing)]
-        if not choice.extend(nearby + examples, SEQUEL_FLOOR):
-            return
-        examples = [] if choice.facts[-1] in examples else examples
-
-
-def _cast(keywords: Sequence[Keyword], facts: list[Fact], rng: random.Random, blocklist: Blocklist) -> list[str]:
-    """Return the characters: the names among the keywords, else the one in the user's triples, else a new one."""
-    if names := [keyword.form for keyword in keywords if keyword.is_name]:
-        return names
-    subjects = [triple.subject for fact in facts for triple in fact.triples if triple.origin == "user"]
-    if names := [each.form for each in understand(subjects) if each.is_name or each.form.istitle()]:
-        return names[:1]
-    is_woman = any(term in word_list("beings", "female_events") for fact in facts for term in fact.terms)
-    names = [name for name in sorted(word_list("beings", "cast")) if not is_woman or gender_of(name) == "female"]
-    return [rng.choice([name for name in names if not blocklist.find(name)] or [SOMEONE])]
-
-
-def _user_facts(given: Sequence[Triple]) -> Iterator[Fact]:
-    position = 0.0
-    for triple in given:
-        fact = Fact((PlannedTriple(triple.subject, triple.verb, triple.object, "user"),), 0, 0)
-        position = max(position, lexicon().position(fact.terms))  # they keep the user's order
-        yield dataclasses.replace(fact, position=position)
-
-
-def _triples(facts: list[Fact], keywords: Sequence[Keyword], cast: Iterator[str]) -> Iterator[PlannedTriple]:
-    """Yield the triples in story order, with the characters' names and the user's capitals and accents."""
-    spelt = {each.concept: each.form for each in keywords if not (each.form.islower() and each.form.isascii())}
-    for fact in sorted(facts, key=lambda fact: fact.position):
-        if fact.triples[0].origin == "user":
-            yield from fact.triples
-            continue
-        names = spelt | ({SOMEONE: next(cast)} if any(triple.subject == SOMEONE for triple in fact.triples) else {})
-        for triple in fact.triples:
-            subject, thing = (names.get(part, part) for part in (triple.subject, triple.object))
-            origin: Origin = "match" if len(fact.covers(each.concept for each in keywords)) > 1 else "enrichment"
-            yield dataclasses.replace(triple, subject=subject, object=thing, origin=origin)
-
-
-def _notes(keyword: Keyword, unsupported: frozenset[str], roles: Roles) -> Iterator[str]:
-    if keyword.concept in unsupported:
-        yield f'"{keyword.typed}" has no graph support: the story uses it, but no fact stands behind it.'
-    suggestion = None if keyword.is_name else lexicon().suggest(keyword.concept)
-    if suggestion and not roles.wordnet_class(keyword.concept):
-        yield f'"{keyword.typed}" is used as typed. Did you mean "{suggestion}"?'
+def _placed(fact: Fact) -> Fact:
+    """Return a curator's fact as the goal or the obstacle, if it reads as one."""
+    return (step_of(fact.triples[0]) != "outcome" and as_step(fact, step_of(fact.triples[0]))) or fact

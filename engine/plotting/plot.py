@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..realizing.brief import SENTENCES
 from .pieces import Piece
 
 
@@ -13,6 +14,7 @@ class Opening:
     sentence: str
     event: str
     fixed: Mapping[int, str] = field(default_factory=dict)
+    length: int = SENTENCES  # of the story
 
 
 @dataclass(frozen=True)

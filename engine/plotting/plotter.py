@@ -13,7 +13,6 @@ from ..decoding.sampling import Sampler
 from ..decoding.tree import Branch, Job, Tree
 from ..decoding.vocabulary import Vocabulary
 from ..decoding.weights import load_tuned, shrink
-from ..realizing.brief import SENTENCES
 from ..words.blocklist import Blocklist
 from .pieces import Piece
 from .plot import Opening, Plot
@@ -46,7 +45,7 @@ class Plotter:
         """Return a plot that repeats no event. After every `span` events, the last of them gives a new schema."""
         generator = np.random.default_rng(seed)
         outline, pieces = Outline(opening), list[Piece]()
-        while len(outline.events) < SENTENCES - 1:
+        while len(outline.events) < opening.length - 1:
             anchor = (opening.event, *outline.events)[-1]
             schema = acquire(anchor)
             pieces += schema
@@ -55,7 +54,7 @@ class Plotter:
             tree = self.decoder.tree(source, SOURCE_TOKENS)
             kept: list[tuple[Outline, Branch]] = [(outline, ())]
             unread = self.decoder.traits.start + self.vocabulary.encode(target_text(outline.events))
-            for number in range(len(outline.events) + 2, len(outline.events) + 2 + span):
+            for number in range(len(outline.events) + 2, opening.length + 1)[:span]:
                 if fixed := opening.fixed.get(number):
                     kept = [(each.extended(fixed), branch) for each, branch in kept]
                     unread += self.vocabulary.encode(target_text([fixed]))

@@ -1,4 +1,4 @@
-"""The search for four sentences after a given one. A plot leaves so little choice that one draft goes on."""
+"""The search for the sentences after a given one. A plot leaves so little choice that one draft goes on."""
 
 import dataclasses
 import sys
@@ -10,7 +10,7 @@ from ..words.keywords import understand
 from ..words.phrases import LENGTH, phrase_keys, phrase_words, staleness
 from .ranking import Draft
 from .rereading import Rereading
-from .search import KEYWORD_TOKENS, Candidate, Search
+from .search import Candidate, Search
 from .steering import Steering, usual_length, word_uses
 from .telling import NEGATION, event_told, event_words, keeps_negation
 
@@ -25,22 +25,19 @@ SAME_START = 0.15  # for each earlier sentence that starts with the same word
 
 
 class ContinuingSearch(Search):
-    """With a width of 1, it gives the model's own sample: nothing is steered or reread."""
+    """With a width of 1, or in prose, it gives the model's own sample: nothing is steered or reread."""
 
     waited_for = 1.0
-    unaided = sys.maxsize  # the cue shows the whole event, and the model nearly always tells it
+    unaided = (sys.maxsize, sys.maxsize)  # the cue shows the whole event, and the model nearly always tells it
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.check_length("events", sorted(self.brief.fixed))
-        self.drafts = [self.drafts[0].extended(self.brief.first_sentence, 0)]
-        given = self.vocabulary.encode(f"{self.prompt.sentence_cue(0, ())} {self.brief.first_sentence}")
-        given[KEYWORD_TOKENS:] = self.writer.closing
-        self.unread[0] += given
-        self._rereading = Rereading(self.writer, given)
+        self._is_steered = self.width > 1 and not self.prompt.is_prose
+        self._rereading = Rereading(self.writer, self.brief.kept[0], self.brief.length)
 
     def due(self, index: int, draft: Draft) -> Sequence[str]:
-        return self.brief.plot[index - 1 : index]
+        return [event] if (event := self._event(index)) else []
 
     def begin(self, index: int, attempt: int) -> Sampler:
         (draft,) = self.drafts
@@ -49,7 +46,7 @@ class ContinuingSearch(Search):
                 each.form for each in understand(event_words(event))
             ]
             self.drafts = [dataclasses.replace(draft, missing=tuple(words))]
-        steering = Steering(draft.sentences, self.vocabulary) if self.width > 1 else None
+        steering = Steering(draft.sentences, self.vocabulary) if self._is_steered else None
         return dataclasses.replace(self.sampler, penalties=steering)
 
     def judge(self, draft: Draft) -> float | None:
@@ -60,16 +57,18 @@ class ContinuingSearch(Search):
         return draft.quality + EVENT * told - _dullness(draft.sentences)
 
     def choose(self, index: int, candidates: list[Candidate]) -> Job[list[Candidate]]:
-        if not self.brief.plot or self.width == 1:
+        if not self.brief.plot or not self._is_steered:
             return candidates[:1]
         sentences = [each.draft.sentences[-1] for each in candidates[:REREAD]]
-        likelihoods = yield from self._rereading.likelihoods(self.prompt.sentence_cue(index, ()), sentences)
+        likelihoods = yield from self._rereading.likelihoods(index, sentences)
         chosen = min(range(len(sentences)), key=lambda at: candidates[at].cost - likelihoods[at])
         self._rereading.keep(chosen)
         return [candidates[chosen]]
 
     def _event(self, index: int) -> str:
-        return self.brief.plot[index - 1] if self.brief.plot else ""
+        """Return the event that a sentence should tell. In prose, only the user's own are more than ideas."""
+        event = self.brief.plot[index - 1] if self.brief.plot else ""
+        return event if event in self.brief.fixed or not self.prompt.is_prose else ""
 
 
 def _dullness(sentences: tuple[str, ...]) -> float:

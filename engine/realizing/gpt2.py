@@ -15,7 +15,7 @@ import re
 from collections.abc import Sequence
 
 from ..data import FOLDER
-from .brief import Brief
+from .brief import SENTENCES, Brief
 from .realizer import Realizer
 
 
@@ -31,8 +31,10 @@ class NumberedLines:
             return f"Plot: {'; '.join(brief.plot)}\n"
         return f"Plan: {'; '.join(map(str, brief.triples))}\n" if brief.triples else "Story\n"
 
-    def sentence_cue(self, index: int, due: Sequence[str]) -> str:
-        return f"{index + 1} {', '.join(due)}".rstrip() + ":"
+    def sentence_cue(self, index: int, length: int, due: Sequence[str]) -> str:
+        # The adapter knows five numbers, of which the first begins a story and the last ends it.
+        number = 1 if not index else SENTENCES if index + 1 == length else 2 + 3 * (index - 1) // (length - 2)
+        return f"{number} {', '.join(due)}".rstrip() + ":"
 
     def title_cue(self) -> str:
         return "Title:"

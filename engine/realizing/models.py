@@ -11,8 +11,8 @@ from .gpt2 import GPT2
 from .prompted import SMOLLM
 from .realizer import Realizer
 
-SHIPPED = {each.name: each for each in (GPT2, SMOLLM)}
-DEFAULT = GPT2.name
+SHIPPED = {each.name: each for each in (SMOLLM, GPT2)}
+DEFAULT = SMOLLM.name
 
 
 def find_realizer(model: str | Path) -> Realizer:

@@ -19,8 +19,8 @@ class PromptFormat(Protocol):
     def opening(self, brief: Brief) -> str:
         """Return the text before the first cue."""
 
-    def sentence_cue(self, index: int, due: Sequence[str]) -> str:
-        """Return the text before a sentence, given the keywords still unused or the sentence's event."""
+    def sentence_cue(self, index: int, length: int, due: Sequence[str]) -> str:
+        """Return the text before one of `length` sentences, given the keywords or the event that are due."""
 
     def title_cue(self) -> str:
         """Return the text between the last sentence and the title."""
@@ -35,3 +35,4 @@ class Realizer:
     prompt: PromptFormat
     adapter: Path | None = None
     drafts: int = 12  # by default
+    temperature: float = 0.75

@@ -12,19 +12,19 @@ from .writer import Writer
 
 
 class Rereading:
-    """Follows one story, from the tokens of its first sentence."""
+    """Follows one story of `length` sentences, from its first."""
 
-    def __init__(self, writer: Writer, given: list[int]) -> None:
-        self._vocabulary, self._closing = writer.vocabulary, writer.closing
+    def __init__(self, writer: Writer, first: str, length: int) -> None:
+        self._writer, self._length = writer, length
         self._tree, stem, unread = writer.begin(Brief())
-        self._branches, self._unread = [stem], unread + given
+        self._branches, self._unread = [stem], unread + writer.cue(0, length, ()) + writer.line(first)
         self._lines: list[list[int]] = []
 
-    def likelihoods(self, cue: str, sentences: Sequence[str]) -> Job[list[float]]:
+    def likelihoods(self, index: int, sentences: Sequence[str]) -> Job[list[float]]:
         """Return each sentence's mean log probability of a token, as the story's next."""
-        self._lines = [self._vocabulary.encode(f" {sentence}") + self._closing for sentence in sentences]
+        self._lines, cue = list(map(self._writer.line, sentences)), self._writer.cue(index, self._length, ())
         chunks = [line[:-1] for line in self._lines]
-        stem, first = yield from self._tree.feed(self._branches, [self._unread + self._vocabulary.encode(cue)])
+        stem, first = yield from self._tree.feed(self._branches, [self._unread + cue])
         self._branches, scores = yield from self._tree.feed(stem * len(chunks), chunks, after_each=True)
         starts = itertools.accumulate(map(len, chunks), initial=0)
         return [

@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -14,16 +14,18 @@ from ..decoding.forcing import Forcing
 from ..decoding.sampling import Line, Sampler
 from ..decoding.tree import Branch, Job, Scores
 from ..words.blocklist import Blocklist
-from .brief import SENTENCES, Brief
+from ..words.mentions import mentions
+from .brief import Brief
+from .luring import Luring
 from .ranking import Draft, may_be_missing, rank
 from .shape import Shape, title_case
 from .writer import Writer
 
-KEPT = 3  # drafts that go on after each sentence
+KEPT = 3  # drafts that go on after each sentence, or one for every four candidates if that is fewer
 TRIES = 8  # for one sentence; each after the first forces whatever keywords are due
-RETRY_WIDTH = 8
-TITLES = 4
-# In tokens. Together they keep a story within 1,024 positions.
+RETRY_WIDTH = 4
+TITLES = range(2, 5)
+# In tokens. Together they keep five sentences within 1,024 positions.
 SENTENCE_TOKENS = 24  # twice that when it is tried again
 PROSE_TOKENS = 36
 TITLE_TOKENS = 10
@@ -36,7 +38,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Writing:
-    """A title and five sentences."""
+    """A title and its sentences."""
 
     title: str
     sentences: tuple[str, ...]
@@ -61,23 +63,33 @@ class Search:
     seed: int
     width: int
     blocklist: Blocklist
+    lures: bool = True
 
     waited_for = 0.75  # the share of the candidates; the longest are seldom the best
-    unaided = 2  # keywords due in one sentence; the model seldom fits in more by itself, so those are forced at once
+    # Keywords due in one sentence, after a cue or in prose. A model seldom fits in more, so those are forced at once.
+    unaided = (2, 4)
 
     def __post_init__(self) -> None:
         brief, self.prompt, self.vocabulary = self.brief, self.writer.prompt, self.writer.vocabulary
         self.shape = Shape(brief.keywords, self.prompt.markers, self.blocklist)
-        self.sampler = Sampler(self.vocabulary, np.random.default_rng(self.seed), is_prose=self.prompt.is_prose)
+        self.sampler = Sampler(
+            self.vocabulary, np.random.default_rng(self.seed), self.writer.temperature, self.prompt.is_prose
+        )
         self.check_length("keywords", brief.keywords)
         shown = dataclasses.replace(brief, triples=tuple(self._within(brief.triples, PLAN_TOKENS)))
         self.tree, stem, unread = self.writer.begin(shown)
-        self.drafts, self.branches, self.unread = [Draft(brief.keywords)], [stem], [unread]  # one of each for a draft
+        missing = (word for word in brief.keywords if not any(mentions(text, word) for text in brief.kept.values()))
+        self.drafts, self.branches, self.unread = [Draft(tuple(missing))], [stem], [unread]  # one of each for a draft
 
-    def run(self) -> Job[Writing]:
-        """Return the best story."""
-        for index in range(len(self.drafts[0].sentences), SENTENCES):
-            yield from self._add_sentence(index)
+    def run(self, watch: Callable[[tuple[str, ...]], None] | None = None) -> Job[Writing]:
+        """Return the best story. `watch` is shown the best draft after each sentence."""
+        for index in range(self.brief.length):
+            if index in self.brief.kept:
+                self._keep_sentence(index)
+            else:
+                yield from self._add_sentence(index)
+            if watch:
+                watch(self.drafts[0].sentences)
         return Writing((yield from self._title()), self.drafts[0].sentences, self.drafts[0].forced)
 
     def check_length(self, what: str, texts: Sequence[str]) -> None:
@@ -86,12 +98,17 @@ class Search:
             raise InputError(f"the {what} are {length} tokens long: shorten them to {KEYWORD_TOKENS}")
 
     def due(self, index: int, draft: Draft) -> Sequence[str]:
-        """Return what the cue of a sentence shows."""
-        return draft.missing
+        """Return what the cue of a sentence shows. Prose is interrupted only for keywords that are late."""
+        if not self.prompt.is_prose:
+            return draft.missing
+        is_near_end = index + 2 >= self.brief.length and len(draft.missing) <= 2  # so that the ending is free of them
+        return draft.missing[: max(len(draft.missing) - may_be_missing(self.brief, index + 1) * (not is_near_end), 0)]
 
     def begin(self, index: int, attempt: int) -> Sampler:
         """Return what samples this try at a sentence."""
-        return self.sampler
+        if not (self.lures and self.prompt.is_prose):  # a tuned model was trained to tell its plan
+            return self.sampler
+        return dataclasses.replace(self.sampler, penalties=Luring(self.drafts, self.brief, self.vocabulary))
 
     def judge(self, draft: Draft) -> float | None:
         """Return the rank of a draft whose last sentence is well formed, or None to drop it."""
@@ -100,20 +117,25 @@ class Search:
     def choose(self, index: int, candidates: list[Candidate]) -> Job[list[Candidate]]:
         """Return those of the sorted candidates that go on."""
         yield from ()
-        return candidates[: KEPT if index + 1 < SENTENCES else 1]
+        return candidates[: max(min(KEPT, self.width // 4), 1) if index + 1 < self.brief.length else 1]
 
     def _within(self, items: Sequence[Item], budget: int) -> list[Item]:
         """Return the first items that fit so many tokens."""
         totals = itertools.accumulate(len(self.vocabulary.encode(f" {item},")) for item in items)
         return [item for item, total in zip(items, totals, strict=True) if total <= budget]
 
-    def _cue(self, cues: list[str]) -> Job[tuple[list[Branch], Scores]]:
-        chunks = [unread + self.vocabulary.encode(cue) for unread, cue in zip(self.unread, cues, strict=True)]
-        return self.tree.feed(self.branches, chunks)
+    def _cue(self, cues: list[list[int]]) -> Job[tuple[list[Branch], Scores]]:
+        return self.tree.feed(self.branches, [unread + cue for unread, cue in zip(self.unread, cues, strict=True)])
+
+    def _keep_sentence(self, index: int) -> None:
+        """Only the best draft goes on."""
+        sentence, self.branches = self.brief.kept[index], self.branches[:1]
+        self.drafts = [self.drafts[0].extended(sentence, 0)]
+        self.unread = [self.unread[0] + self.writer.cue(index, self.brief.length, ()) + self.writer.line(sentence)]
 
     def _add_sentence(self, index: int) -> Job[None]:
         dues = [self._within(self.due(index, draft), CUE_TOKENS) for draft in self.drafts]
-        start = yield from self._cue([self.prompt.sentence_cue(index, due) for due in dues])
+        start = yield from self._cue([self.writer.cue(index, self.brief.length, due) for due in dues])
         for attempt in range(TRIES):
             if candidates := (yield from self._attempt(attempt, index, start)):
                 best = yield from self.choose(index, candidates)
@@ -129,7 +151,7 @@ class Search:
         parents = [row % len(self.drafts) for row in range(max(self.width, RETRY_WIDTH) if attempt else self.width)]
         missing = [self.drafts[parent].missing for parent in parents]
         forcings = []
-        if min(map(len, missing)) - allowed > (0 if attempt else self.unaided):
+        if min(map(len, missing)) - allowed > (0 if attempt else self.unaided[self.prompt.is_prose]):
             forcings = [Forcing(keywords, len(keywords) - allowed, self.vocabulary) for keywords in missing]
         usual = PROSE_TOKENS if self.prompt.is_prose else SENTENCE_TOKENS
         longest = max((forcing.longest for forcing in forcings), default=2 * SENTENCE_TOKENS if attempt else usual)
@@ -139,7 +161,7 @@ class Search:
         def consider(line: Line) -> bool:
             parent = self.drafts[line.parent]
             draft = parent.extended(line.text, line.likelihood, bool(forcings))
-            is_due = len(draft.missing) <= allowed and line.text not in parent.sentences
+            is_due = len(draft.missing) <= allowed and line.text not in (*parent.sentences, *self.brief.kept.values())
             if is_due and self.shape.is_sentence(line.text) and (score := self.judge(draft)) is not None:
                 grown.setdefault(draft.sentences, Candidate(-score, line.branch, line.last, draft))
             return next(ended) >= len(parents) * self.waited_for and bool(grown)
@@ -148,13 +170,14 @@ class Search:
         return sorted(grown.values())
 
     def _title(self) -> Job[str]:
-        start = yield from self._cue([self.prompt.title_cue()])
+        start = yield from self._cue([self.vocabulary.encode(self.prompt.title_cue())])
         sampler, titles = dataclasses.replace(self.sampler, is_prose=False), list[tuple[float, str]]()
+        count = min(max(self.width, TITLES[0]), TITLES[-1])
 
         def consider(line: Line) -> bool:
             if self.shape.is_title(bare := line.text.strip('"“”* ')):
                 titles.append((line.likelihood, bare.rstrip(".")))
-            return 2 * len(titles) >= TITLES
+            return 2 * len(titles) >= count
 
-        yield from sampler.lines(self.tree, start, [0] * TITLES, TITLE_TOKENS, is_enough=consider)
+        yield from sampler.lines(self.tree, start, [0] * count, TITLE_TOKENS, is_enough=consider)
         return title_case(max(titles)[1] if titles else (self.brief.keywords or ("A Story",))[0])

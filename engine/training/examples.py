@@ -30,7 +30,7 @@ def make_example(story: WrittenStory, parsed: Sequence[Doc], prompt: PromptForma
     (kind,) = rng.choices(list(MIX), list(MIX.values()))
     events = [event for sentence in parsed[1:] if (event := extract_event(sentence))] if kind == "plot" else []
     if events and len(events) == len(parsed) - 1:
-        brief = Brief(first_sentence=story.sentences[0], plot=tuple(events))
+        brief = Brief(kept={0: story.sentences[0]}, plot=tuple(events))
         dues = [[], *([event] for event in events)]
     else:
         first_use = _draw_keywords(parsed, rng)
@@ -41,8 +41,8 @@ def make_example(story: WrittenStory, parsed: Sequence[Doc], prompt: PromptForma
         dues = [[word for word, used in first_use.items() if used >= index] for index in range(len(parsed))]
     example = [(prompt.opening(brief), False)]
     for index, (sentence, due) in enumerate(zip(story.sentences, dues, strict=True)):
-        given = index == 0 and bool(brief.first_sentence)
-        example += [(prompt.sentence_cue(index, due), False), (f" {sentence}\n", not given)]
+        given = index in brief.kept
+        example += [(prompt.sentence_cue(index, len(dues), due), False), (f" {sentence}\n", not given)]
     if story.title:
         example += [(prompt.title_cue(), False), (f" {story.title}\n", True)]
     return Example(example)

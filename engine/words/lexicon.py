@@ -1,5 +1,6 @@
 """How the training stories use words: how often, as what, in which forms, and beside which others."""
 
+import math
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -67,9 +68,19 @@ class Lexicon:
         """Return the inflections that the stories use."""
         return [form for form, lemmas in self._lemmas.items() if lemmas[0] == lemma and form != lemma]
 
+    @lru_cache(maxsize=4096)  # noqa: B019
+    def inflections(self, word: str) -> list[str]:
+        """Return the word as given, then its other forms."""
+        lemma = self.lemmas(word)[0]
+        return list(dict.fromkeys([word, *([lemma, *self.forms(lemma)] if word.isalpha() and word.islower() else [])]))
+
     def stories(self, word: str) -> int:
         """Return how many stories use the word; 0 if fewer than two do."""
         return self._stories[self._index[word]] if word in self._index else 0
+
+    def surprise(self, word: str) -> float:
+        """Return the nats by which the word is rarer than the commonest."""
+        return math.log(self._stories[0] / max(self.stories(word), 1))
 
     def knows(self, word: str) -> bool:
         """Return whether the stories use the word, as a base form or an inflection."""
