@@ -151,7 +151,7 @@ def main() -> None:
     writer, folder = teller.pipeline.writer, arguments.folder / teller.pipeline.realizer.name
     _apart(convert, teller.pipeline.realizer, folder)
     openings = (writer.opening(Brief(each, teller.plan(each, seed=0).triples)) for each in KEYWORDS)
-    cues = (writer.vocabulary.encode(writer.prompt.sentence_cue(0, each)) for each in KEYWORDS)
+    cues = (writer.vocabulary.encode(writer.prompt.sentence_cue(0, 5, each)) for each in KEYWORDS)
     prompts = [opening + cue for opening, cue in zip(openings, cues, strict=True)]
     # One length for all, since CTranslate2 reads what a prompt has beyond the shortest token by token.
     prompts = [prompt[:1] + prompt[1 - min(PROMPT, *map(len, prompts)) :] for prompt in prompts]

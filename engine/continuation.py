@@ -7,6 +7,7 @@ from typing import Any
 from kg_loader.model import Citation
 
 from .plotting.pieces import Piece
+from .showing.drawing import draw_plot
 from .story import Story
 from .words.sentences import closed
 
@@ -39,6 +40,9 @@ class Continuation(Story):
         for number, (event, sentence) in enumerate(zip(self.plot, self.sentences[1:], strict=False), 2):
             lines += [f"    {event}", f"        sentence {number}: {sentence}"]
         return "\n".join(lines)
+
+    def draw(self) -> str:
+        return draw_plot(self.event, self.plot)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the story as JSON values."""

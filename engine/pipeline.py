@@ -199,21 +199,25 @@ class Pipeline:
             if without != "plot":
                 plot = yield from self.plotting.plotter.plot(opening, STRATEGIES[strategy], acquire, chosen, unplotted)
             brief = Brief(length=length, kept=kept, plot=plot.events, fixed=frozenset(fixed.values()))
-            writing = yield from self._search(ContinuingSearch, brief, chosen, without, blocklist, watch)
-            return Continuation(
+            planned = Continuation(
                 keywords=(),
                 triples=(),
                 notes=(*self.desk.notes, *[NO_SCHEMA] * (not plot.schema and not without)),
                 seed=chosen,
-                title=writing.title,
-                sentences=(typed, *writing.sentences[1:]),
-                forced=writing.forced,
+                title="",
+                sentences=(typed,),
+                forced=(),
                 model=self.realizer.name,
                 event=opening.event,
                 schema=plot.schema,
                 plot=plot.events,
                 strategy=strategy,
             )
+            if watch:
+                watch(planned)
+            writing = yield from self._search(ContinuingSearch, brief, chosen, without, blocklist, watch)
+            told = (typed, *writing.sentences[1:])
+            return dataclasses.replace(planned, title=writing.title, sentences=told, forced=writing.forced)
 
         return job()
 

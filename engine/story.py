@@ -1,9 +1,11 @@
 """A finished story, with the evidence for it."""
 
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from .planning.plan import Plan
+from .showing.marking import marked
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Story(Plan):
             )
             blocks.append(f"{triple.explain()}\n    {told}")
         return "\n".join(blocks)
+
+    def _repr_html_(self) -> str:
+        return f"<h3>{escape(self.title)}</h3><p>{marked(self.text, self.keywords)}</p>{super()._repr_html_()}"
 
     def to_dict(self) -> dict[str, Any]:
         """Return the story as JSON values."""

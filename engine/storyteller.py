@@ -1,6 +1,7 @@
 """The Python API."""
 
 import dataclasses
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -48,7 +49,7 @@ class Storyteller:
         self,
         home: str | Path | None = None,
         *,
-        model: str | Path = DEFAULT,
+        model: str | Path | None = None,
         plotter: str | Path | None = None,
         comet: str | Path | None = None,
         drafts: int | None = None,
@@ -64,7 +65,7 @@ class Storyteller:
         checkpoint = str(Path(comet).expanduser()) if comet else None
         self.pipeline = Pipeline(
             self._desk,
-            realizer := find_realizer(model),
+            realizer := find_realizer(model or os.environ.get("TALEGRAPH_MODEL") or DEFAULT),
             Path(plotter or PLOTTER),
             checkpoint,
             check_drafts(realizer.drafts if drafts is None else drafts),

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from kg_loader.errors import ServerError
 from kg_loader.server.java import find_java
@@ -19,6 +21,9 @@ from .dumps import write_conceptnet
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
+FLAGS = """
+--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync
+"""
 TALEGRAPH = str(Path(sys.executable).parent / "talegraph")
 
 if "PYTEST_XDIST_WORKER" in os.environ:  # two processes share the cores
@@ -41,7 +46,8 @@ def shared_home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TALEGRAPH_HOME", str(folder))
-        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+        patch.setenv("TALEGRAPH_MODEL", "gpt2")  # the faster one
+        for name in [name for name in os.environ if name.startswith(("NEO4J_", "TALEGRAPH_TOKEN"))]:
             patch.delenv(name)
         yield folder
 
@@ -112,6 +118,25 @@ def server(tmp_path_factory):
         yield server
     finally:
         server.down()
+
+
+@pytest.fixture
+def page():
+    """A page that can reach nothing but localhost, and fails the test if it tries."""
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        lacking("Chromium is missing")
+    flags = [*FLAGS.split(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"]
+    outside = []
+    with sync_playwright() as playwright:
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        browser = playwright.chromium.launch(executable_path=chromium, args=flags, chromium_sandbox=not is_root)
+        page = browser.new_page(viewport={"width": 1280, "height": 1240})
+        page.route(
+            re.compile("^https?://(?!localhost:)"), lambda route: (outside.append(route.request.url), route.abort())
+        )
+        yield page
+        browser.close()
+    assert outside == []
 
 
 def lacking(reason):

@@ -1,8 +1,6 @@
 """Neo4j Browser itself, in headless Chromium."""
 
 import os
-import re
-import shutil
 import subprocess
 import urllib.parse
 import urllib.request
@@ -10,11 +8,11 @@ import zipfile
 from io import BytesIO
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from talegraph import Storyteller
 
-from .conftest import TALEGRAPH, cited, lacking, run
+from .conftest import TALEGRAPH, cited, run
 from .dumps import write_conceptnet
 
 NAP = ("cat", "Desires", "nap", "conceptnet")
@@ -26,9 +24,6 @@ EDGES = [
     ("sofa", "UsedFor", "nap", 1),
     ("R&D #1", "RelatedTo", "o'clock"),
 ]
-FLAGS = """
---disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync
-"""
 
 expect.set_options(timeout=30_000)
 
@@ -41,25 +36,6 @@ def curating(server, tmp_path_factory):
         with Storyteller() as teller:
             teller.load("conceptnet", write_conceptnet(tmp_path_factory.mktemp("dump") / "a.csv", EDGES))
             yield teller
-
-
-@pytest.fixture
-def page(server):
-    """A page that can reach nothing but localhost, and fails the test if it tries."""
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        lacking("Chromium is missing")
-    flags = [*FLAGS.split(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"]
-    outside = []
-    with sync_playwright() as playwright:
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        browser = playwright.chromium.launch(executable_path=chromium, args=flags, chromium_sandbox=not is_root)
-        page = browser.new_page(viewport={"width": 1280, "height": 1240})
-        page.route(
-            re.compile("^https?://(?!localhost:)"), lambda route: (outside.append(route.request.url), route.abort())
-        )
-        yield page
-        browser.close()
-    assert outside == []
 
 
 def log_in(page, server, url):

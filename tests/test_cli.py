@@ -25,7 +25,7 @@ def test_tell_prints_one_json_story_a_line_and_each_seed_reproduces_its_own(tell
     assert len({story["text"] for story in stories}) == 5
     assert stories[3] == teller.tell(["love", "cat", "beer", "nap"], seed=10).to_dict()
     assert stories[0].keys() >= {"keywords", "title", "sentences", "text", "triples", "notes", "seed", "model"}
-    assert stories[0]["triples"][0].keys() == {"subject", "verb", "object", "origin", "sentence", "edges"}
+    assert stories[0]["triples"][0].keys() == {"subject", "verb", "object", "origin", "sentence", "edges", "step"}
     assert stories[0]["triples"][0]["edges"][0].keys() >= {"start", "relation", "end", "weight", "source"}
 
 
@@ -61,6 +61,8 @@ def test_plan_needs_neither_torch_nor_spacy(teller):
         (["tell", "cat", "-n", "0"], "1 story or more"),
         (["tell", "cat", "--drafts", "1000"], "1 to 64"),
         (["tell", "cat", "--model", "nothing"], "is not a model"),
+        (["tell", "cat", "--sentences", "2"], "3 to 10"),
+        (["eval"], "--ratings"),
         (["tell", "cat", "--bogus"], "--bogus"),
         (["continue"], "SENTENCE"),
         (["continue", " "], "no letter or digit"),

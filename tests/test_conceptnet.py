@@ -40,7 +40,7 @@ def test_every_spelling_of_a_term_is_one_concept_and_edges_keep_their_senses(hom
 
 def test_opposite_edges_each_keep_their_direction_and_weight(home, tmp_path):
     load(home, write_conceptnet(tmp_path / "a.csv", [("fire", "Causes", "heat", 1.0), ("heat", "Causes", "fire", 9.0)]))
-    links = Graph(Desk(Library(home)).view()).neighbours("fire", ["Causes"], ["Causes"])
+    links = Graph(Desk(Library(home)).view).neighbours("fire", ["Causes"], ["Causes"])
     assert {(link.start, link.end, link.edges[0].weight) for link in links} == {
         ("fire", "heat", 1.0),
         ("heat", "fire", 9.0),
@@ -132,4 +132,4 @@ def test_a_broken_file_is_refused_and_the_earlier_graph_stays(home, tmp_path, na
     with pytest.raises(InputError, match=cause):
         load(home, tmp_path / name)
     assert Library(home).sources() == [before]
-    assert Graph(Desk(Library(home)).view()).one_hop(["cat", "pet"])
+    assert Graph(Desk(Library(home)).view).one_hop(["cat", "pet"])

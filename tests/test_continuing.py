@@ -54,6 +54,13 @@ def test_any_first_sentence_is_kept_as_typed_and_a_story_is_the_same_beside_othe
     assert stories[2].text != teller.continue_story(firsts[2], seed=3).text
 
 
+@pytest.mark.parametrize("length", [3, 7])
+def test_a_continuation_has_the_length_that_was_asked_for(teller, length):
+    story = teller.continue_story(FIRST, seed=1, sentences=length, events={length: "sell the boat"})
+    assert (len(story.sentences), len(story.plot)) == (length, length - 1)
+    assert "boat" in story.sentences[-1]
+
+
 def test_fixed_events_take_their_places_and_are_told(teller):
     story = teller.continue_story(
         FIRST, seed=1, events={2: "meet a qwzxv", 3: "not find 7 worms", 5: "sell the boat to Ada"}

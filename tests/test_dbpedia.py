@@ -164,8 +164,9 @@ def test_common_words_typed_as_a_title_name_it(knowing):
     assert knowing.plan(["Green Days"]).notes == ()
 
 
-def test_a_common_word_may_be_enriched_with_an_instance(knowing):
-    assert set().union(*facts(knowing, ["river"])) == {"Nile be river"}
+def test_a_short_plan_for_a_common_word_is_enriched_with_an_instance(knowing):
+    plan = knowing.pipeline.planner(["river"], 1, sources=["dbpedia"]).best()
+    assert list(map(str, plan.triples)) == ["Nile be river"]
 
 
 def test_every_w3c_test_file_parses_to_the_triples_that_rdflib_finds(data, home):

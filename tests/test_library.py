@@ -47,7 +47,7 @@ def test_loads_at_the_same_time_lose_nothing(home, tmp_path):
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(load, ["cat", "dog", "owl"]))
-    assert {link.start for link in Graph(Desk(Library(home)).view()).neighbours("pet", [], ["IsA"])} == {
+    assert {link.start for link in Graph(Desk(Library(home)).view).neighbours("pet", [], ["IsA"])} == {
         "cat",
         "dog",
         "owl",
@@ -97,7 +97,7 @@ def test_own_stories_join_the_starter_graph(parsing_home, tmp_path):
         edges = cited(teller.plan("zither beer", seed=1))
         assert {source for _, _, end, source in edges if end == "zither"} == {"own-stories"}
         assert {source for _, _, end, source in edges if end == "beer"} == {"stories"}
-        graph = Graph(teller._desk.view())
+        graph = Graph(teller._desk.view)
         links = graph.neighbours("zither", [], ["HasObject"])
         assert {link.start for link in links} == {"someone buy zither", "someone tune zither"}
         # Even at a word with more events than the planner looks at.

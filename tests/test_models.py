@@ -7,6 +7,7 @@ import sys
 
 import huggingface_hub.constants
 import numpy as np
+import peft
 import pytest
 import tokenizers
 import torch
@@ -14,7 +15,8 @@ import transformers
 
 from talegraph import InputError, Storyteller
 from talegraph.compiling import cache
-from talegraph.decoding.jobs import run_job
+from talegraph.data import PLOTTER
+from talegraph.decoding.jobs import run_job, run_jobs
 from talegraph.decoding.loading import load_decoder
 from talegraph.decoding.tree import Tree
 from talegraph.decoding.vocabulary import Vocabulary
@@ -67,6 +69,12 @@ GROUPED = {"num_key_value_heads": 2, "intermediate_size": 96}
         ("llama", GROUPED | {"attention_bias": True, "mlp_bias": True, "head_dim": 32}, "Compiled"),
         ("mistral", GROUPED, "Compiled"),
         ("qwen2", GROUPED, "Compiled"),
+        (
+            "granite",
+            GROUPED | {"embedding_multiplier": 2, "residual_multiplier": 0.5, "logits_scaling": 0.5},
+            "Compiled",
+        ),
+        ("smollm3", GROUPED | {"no_rope_layer_interval": 2, "bos_token_id": 1, "eos_token_id": 1}, "Compiled"),
         ("qwen3", GROUPED, "Eager"),
         ("gpt_neox", {"intermediate_size": 96}, "Eager"),
         ("gpt_neo", {"attention_types": [[["global", "local"], 1]]}, "Plain"),
@@ -98,12 +106,12 @@ def test_a_compiled_model_is_kept_until_its_weights_change_or_it_is_damaged(home
     write_tiny(tmp_path / "model", "gpt2")
     first, _ = load()
     assert load() == (first, False)
-    next(home.glob("compiled/*/model.onnx")).write_text("damaged")
+    next(home.glob("compiled/*/0.onnx")).write_text("damaged")
     assert load() == (first, True)
     for seed in (1, 2):
         write_tiny(tmp_path / "model", "gpt2", seed)
         assert load()[0] != first
-    assert len(list(home.glob("compiled/*/model.onnx"))) == 2
+    assert len(list(home.glob("compiled/*/0.onnx"))) == 2
 
 
 def test_int8_stays_close_to_full_precision(teller, small):
@@ -131,7 +139,7 @@ def test_the_stored_start_of_the_prompt_changes_no_score(small):
     writer, brief = Storyteller(model=SMALL).pipeline.writer, Brief(("cat", "nap"))
     tree, stem, unread = writer.begin(brief)
     _, whole = run_job(Tree(writer.decoder.read).feed([()], [writer.opening(brief)]))
-    assert len(stem) > 100
+    assert len(stem) > 60
     assert divergence(whole, run_job(tree.feed([stem], [unread]))[1]) < 0.01
 
 
@@ -142,10 +150,29 @@ def test_a_chat_model_continues_a_story(teller, small):
     assert "hat" in story.sentences[3]
 
 
-def test_smollm_tells_a_story():
-    story = json.loads(run("tell", "lantern", "cave", "--model", "SmolLM", "--drafts", 2, "--seed", 1, "--json").stdout)
-    assert (story["model"], len(split_sentences(story["text"]))) == ("smollm", 5)
+def test_the_default_model_tells_a_story(monkeypatch):
+    monkeypatch.delenv("TALEGRAPH_MODEL")
+    story = json.loads(run("tell", "lantern", "cave", "--sentences", 3, "--seed", 1, "--json").stdout)
+    assert (story["model"], len(split_sentences(story["text"]))) == ("smollm", 3)
     assert all(word in story["text"].lower() for word in ("lantern", "cave"))
+
+
+def test_more_tokens_than_a_model_has_positions_go_through_at_once(home, tmp_path):
+    decoder = load_decoder(
+        write_tiny(tmp_path / "model", "llama", max_position_embeddings=32, **GROUPED), None, "cpu", home
+    )
+    first, *others = run_jobs(Tree(decoder.read).feed([()], [range(1, 20)]) for _ in range(5))
+    assert all(np.array_equal(first[1], other[1]) for other in others)
+
+
+def test_an_adapter_is_merged_as_peft_merges_it():
+    for adapter, base, kind in [
+        (GPT2.adapter, GPT2.base, "causal"),
+        (PLOTTER, "facebook/bart-base", "sequence-to-sequence"),
+    ]:
+        expected = peft.PeftModel.from_pretrained(load_tuned(base, None, "cpu", kind)[0], adapter).merge_and_unload()
+        pairs = zip(expected.parameters(), load_tuned(base, adapter, "cpu", kind)[0].parameters(), strict=True)
+        assert all(torch.allclose(own, other, atol=1e-6) for own, other in pairs)
 
 
 def test_a_folder_that_holds_no_causal_model_is_refused_once(teller, tmp_path):

@@ -1,4 +1,6 @@
 import itertools
+import math
+from typing import get_args
 
 import polars as pl
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from talegraph import InputError, Storyteller
 from talegraph.data import STARTER_GRAPH, word_list
+from talegraph.triple import Step
 from talegraph.words.mentions import mentions
 
 from .dumps import write_wordnet
@@ -36,6 +39,13 @@ def said(teller, keywords):
     return {str(triple) for plan in plans(teller, keywords) for triple in plan.triples}
 
 
+def proposed(teller, keywords):
+    """All that the graph offers for any step, however weak."""
+    planner = teller.pipeline.planner(keywords, 1)
+    options = [option for step in get_args(Step) for option in planner.options(step, -math.inf)]
+    return {str(triple) for option in options for triple in planner.triples([option.fact])}
+
+
 def relations(teller, keywords):
     return {edge.relation for plan in plans(teller, keywords) for triple in plan.triples for edge in triple.edges}
 
@@ -51,9 +61,16 @@ def starter_edges():
 
 @settings(max_examples=20)
 @given(st.lists(st.sampled_from(COMMON), min_size=1, max_size=6, unique=True), st.integers(0, 1000))
-def test_every_common_keyword_is_planned_and_every_triple_cites_real_edges(teller, starter_edges, keywords, seed):
+def test_a_keyword_is_planned_or_said_to_be_left_out_and_every_triple_cites_real_edges(
+    teller, starter_edges, keywords, seed
+):
     plan = teller.plan(keywords, seed=seed)
-    assert all(any(mentions(str(triple), keyword) for triple in plan.triples) for keyword in keywords)
+    for keyword in keywords:
+        assert any(mentions(str(triple), keyword) for triple in plan.triples) or f'"{keyword}"' in " ".join(plan.notes)
+    steps = [triple.step for triple in plan.triples if triple.step != "setting"]
+    assert steps == [step for step in ("goal", "obstacle", "outcome") if step in steps]
+    edited = teller.plan(keywords, seed=seed, triples=plan.triples, exact=True)
+    assert [(str(each), bool(each.edges)) for each in edited.triples] == [(str(each), True) for each in plan.triples]
     for triple in plan.triples:
         assert triple.edges
         assert triple.subject != "someone"
@@ -79,14 +96,15 @@ def test_inflection_case_and_separators_change_no_edge(teller, typed):
 
 def test_a_name_becomes_the_character_and_phrases_stay_whole(teller):
     plan = teller.plan(["ice cream", "New York", "café", "Tina"], seed=1)
-    assert {"ice cream", "New York"} <= {part for triple in plan.triples for part in (triple.subject, triple.object)}
+    assert "ice cream" in {triple.object for triple in plan.triples}
     assert {triple.subject for triple in plan.triples} & word_list("beings", "cast") == {"Tina"}
 
 
 def test_triples_come_in_story_order(teller):
     for plan in plans(teller, ["harvest", "plant", "seed"]):
         text = "; ".join(map(str, plan.triples))
-        assert text.index("plant") < text.index("harvest")
+        assert "want to plant" in text.partition(";")[0]
+        assert plan.triples[-1].step == "outcome"
 
 
 def test_enrichment_fits_the_other_keywords(teller):
@@ -95,7 +113,21 @@ def test_enrichment_fits_the_other_keywords(teller):
             triple.object for plan in plans(teller, ["play", other]) for triple in plan.triples if "play" in triple.verb
         }
 
-    assert played("melody").isdisjoint(played("touchdown"))
+    assert "guitar" in played("melody") - played("touchdown")
+    assert "football" in played("touchdown") - played("melody")
+
+
+def test_a_plan_is_a_plot_and_says_what_it_leaves_out(teller):
+    plan = teller.plan("cake oven bake violin", seed=1)
+    assert [triple.step for triple in plan.triples] == ["goal", "obstacle", "outcome"]
+    assert '"violin"' in " ".join(plan.notes)
+
+
+def test_a_pinned_triple_keeps_its_edges_and_its_place(teller):
+    *_, outcome = teller.plan("cake oven bake", seed=1).triples
+    *before, last = teller.plan("cake oven bake", seed=2, triples=[outcome]).triples
+    assert (str(last), last.edges, last.origin) == (str(outcome), outcome.edges, "user")
+    assert before[0].step == "goal"
 
 
 def test_the_users_triples_keep_their_words_and_order(teller):
@@ -117,7 +149,7 @@ def test_one_hop_is_phrased_plainly_and_beats_a_definition(planner_with, tmp_pat
     assert {(str(each), each.origin) for each in found if each.edges[0].relation == "Desires"} == {
         ("cat want nap", "match")
     }
-    assert "cat hunt animal" in said(teller, "cat animal")
+    assert "cat hunt animal" in proposed(teller, "cat animal")
     assert not {"cat be animal", "cat be cat"} & (said(teller, "cat animal") | said(teller, "cat"))
 
 
@@ -183,9 +215,9 @@ FAMILY = [
 @pytest.mark.parametrize("edges", list(itertools.permutations(FAMILY))[::2])
 def test_a_blocked_word_takes_its_children_with_it_in_any_row_order(planner_with, home, edges):
     teller = planner_with(*edges)
-    assert any("garden" in triple for triple in said(teller, "owl plant tomato"))
+    assert any("garden" in triple for triple in proposed(teller, "owl plant tomato"))
     (home / "blocked-words.txt").write_text("\ufeffGarden\r\n")
-    assert not any("garden" in triple for triple in said(teller, "owl plant tomato"))
+    assert not any("garden" in triple for triple in proposed(teller, "owl plant tomato"))
     for word in ("gardens", "gardener", "groundsman"):
         with pytest.raises(InputError, match="blocked word"):
             teller.plan([word])
@@ -209,7 +241,7 @@ def test_claims_about_a_group_of_people_are_unused(planner_with):
     )
     for plan in plans(teller, "woman lawyer"):
         assert {edge.source for triple in plan.triples for edge in triple.edges} == {"stories"}
-        assert not plan.notes
+    assert not {"woman obey lawyer", "woman be in kitchen", "woman be silly"} & proposed(teller, "woman lawyer")
 
 
 def test_a_negative_edge_holds_when_only_one_end_is_a_keyword(planner_with):
@@ -223,8 +255,8 @@ def test_nothing_suggestive_stands_beside_a_child_under_any_option(shared_home):
     with Storyteller(shared_home, allow_explicit=True) as explicit:
         with pytest.raises(InputError, match="blocked word beside"):
             explicit.plan("naked children")
-        assert explicit.pipeline.plan("naked beach", 1, ())[2].find("A girl swam.")
-        assert explicit.pipeline.plan("child beach", 1, ())[2].find("He was naked.")
+        assert explicit.pipeline.planner("naked beach", 1).blocklist.find("A girl swam.")
+        assert explicit.pipeline.planner("child beach", 1).blocklist.find("He was naked.")
         assert not any("ask out" in triple or "date" in triple for triple in said(explicit, "girl man"))
 
 

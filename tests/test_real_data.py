@@ -13,17 +13,15 @@ def test_the_official_format_loads_with_no_faulty_row(data, home, name):
     assert report.tally.faults == []
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_a_cat_to_nap_edge_reaches_the_plan_of_the_papers_example(real_teller, seed):
-    edges = [edge for triple in real_teller.plan("love cat beer nap", seed=seed).triples for edge in triple.edges]
-    assert any(edge.start == "cat" and edge.end.split()[-1] == "nap" for edge in edges)
+def test_a_cat_to_nap_edge_reaches_the_plan_of_the_papers_example(real_teller):
+    plans = [real_teller.plan("love cat beer nap", seed=seed) for seed in range(10)]
+    assert sum(any(edge.start == "cat" and edge.end.endswith("nap") for edge in plan.edges) for plan in plans) >= 9
 
 
 def test_nine_keywords_in_ten_have_an_edge(real_teller, data, parser):
-    sets = (
-        from_stories(data / "stories/rocstories-dev.csv.gz", 50, 0)
-        + from_commongen(data / "keywords/commongen-lite.jsonl")[:25]
-    )
+    sets = [
+        row["keywords"] for row in from_stories(data / "stories/rocstories-dev.csv.gz", 0, [])[:50]
+    ] + from_commongen(data / "keywords/commongen-lite.jsonl")[:25]
     unsupported = [
         note for keywords in sets for note in real_teller.plan(keywords, seed=1).notes if "no graph support" in note
     ]

@@ -15,8 +15,8 @@ from .dumps import write_conceptnet
 PAPER = ["love", "cat", "beer", "nap"]
 
 
-def assert_whole(story, keywords):
-    assert len(story.sentences) == 5
+def assert_whole(story, keywords, length=5):
+    assert len(story.sentences) == length
     assert story.title
     forms = [keyword.form for keyword in understand(keywords)]
     assert [form for form in forms if not any(mentions(each, form) for each in story.sentences)] == []
@@ -70,11 +70,28 @@ def test_every_keyword_is_used_in_exactly_five_sentences(teller, keywords):
     assert split_sentences(story.text) == list(story.sentences)
 
 
+@pytest.mark.parametrize("length", [3, 10])
+def test_a_story_has_the_length_that_was_asked_for(teller, length):
+    assert_whole(teller.tell(PAPER, seed=1, sentences=length), PAPER, length)
+
+
+def test_a_story_comes_again_from_its_own_plan_and_keeps_chosen_sentences(teller):
+    story = teller.tell(PAPER, seed=2)
+    again = teller.tell(PAPER, seed=2, triples=story.triples, exact=True)
+    assert (again.text, again.edges) == (story.text, story.edges)
+    kept = {1: "The cat knocked over a beer.", 4: "Nobody spoke of it again."}
+    other = teller.tell(PAPER, seed=3, keep=kept)
+    assert_whole(other, PAPER)
+    assert {index: other.sentences[index] for index in kept} == kept
+
+
 def test_code_and_markup_stay_text(teller):
     keywords = ['x"}) DETACH DELETE n //', "<b>hi</b>", "=1+1"]
     story = teller.tell(keywords, seed=1)
     assert_whole(story, keywords)
     assert len(story.notes) == 3
+    assert "<mark>&lt;b&gt;hi&lt;/b&gt;</mark>" in story._repr_html_()
+    assert "<b>" not in story._repr_html_()
 
 
 def test_keywords_too_long_for_the_model_are_refused(teller):
@@ -91,7 +108,7 @@ def test_a_long_phrase_is_not_piled_on_at_the_end(teller):
 
 def test_a_keyword_that_the_model_passes_over_is_forced_and_reported(teller, monkeypatch):
     monkeypatch.setattr(
-        type(GPT2.prompt), "sentence_cue", lambda self, index, due: f"{index + 1}:"
+        type(GPT2.prompt), "sentence_cue", lambda self, index, length, due: f"{index + 1}:"
     )  # it never sees them
     story = teller.tell(["qwzxv", "zyxgh"], seed=1)
     assert_whole(story, ["qwzxv", "zyxgh"])

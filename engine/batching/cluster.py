@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 from unittest import mock
 
+import ray
+
 from kg_loader.errors import InputError, TalegraphError
 
 from ..pipeline import Pipeline
@@ -17,11 +19,6 @@ from ..provenance import story_settings
 from ..storyteller import Storyteller
 from .inputs import Row
 from .records import Record, tell_records
-
-try:
-    import ray
-except ModuleNotFoundError as error:
-    raise InputError("--ray needs Ray: pip install 'talegraph[ray]'") from error
 
 WINDOW = 100_000  # rows that the cluster is given at a time, so that the driver's memory is bounded
 BLOCK = 48  # rows that a worker is given at a time, or ten times that with a GPU

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from kg_loader.errors import InputError, TalegraphError
 
+from ..extras import require
 from ..pipeline import Pipeline
 from ..provenance import story_settings
 from ..request import check_seed
@@ -142,6 +143,7 @@ def _fill(output: Output, records: Generator[Record], had: int, new_run: dict[st
 
 def _records(pipeline: Pipeline, rows: Rows, seed: int, ray: str | None) -> Generator[Record]:
     if ray:
+        require("ray")
         from .cluster import tell_on_cluster
 
         yield from tell_on_cluster(pipeline, rows, seed, ray)

@@ -26,6 +26,10 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     printers = [*_add_stories(commands), _add_load(commands), _add_train(commands), _add_eval(commands)]
     printers.append(_add_batch(commands))
+    _add_serve(commands)
+    completion = commands.add_parser("completion", help="print a script that makes a shell complete commands")
+    completion.add_argument("shell", choices=["bash", "zsh", "tcsh"])
+    completion.set_defaults(parser=parser)
     printers.append(commands.add_parser("status", help="show the store, the sources, the models and the device"))
     for printer in (*printers, *add_graph_commands(commands)):
         printer.add_argument("--json", action="store_true", help="print one JSON object a line")
@@ -67,6 +71,8 @@ def _add_stories(commands: Any) -> list[argparse.ArgumentParser]:
     for each in (tell, go_on):
         each.add_argument("-n", type=int, default=1, help="how many stories, with seeds counting up")
         _add_models(each, plots=each is go_on)
+    for each in (tell, plan):
+        each.add_argument("--exact", action="store_true", help="add nothing to the given triples")
     tell.add_argument("--explain", action="store_true", help="show each triple, its edges and its sentence")
     plan.add_argument("--explain", action="store_true", help="add a link that opens the edges in Neo4j Browser")
     go_on.add_argument("--explain", action="store_true", help="show the event, the schema with its edges, and the plot")
@@ -87,6 +93,16 @@ def _add_batch(commands: Any) -> argparse.ArgumentParser:
     _add_models(batch, plots=True)
     _add_explicit(batch)
     return batch
+
+
+def _add_serve(commands: Any) -> None:
+    serve = commands.add_parser("serve", help="start the web page and the HTTP API")
+    serve.add_argument("--host", default="127.0.0.1", help="any but loopback needs a token (default: %(default)s)")
+    serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    serve.add_argument("--token", help="better set TALEGRAPH_TOKEN, which other users of this computer cannot see")
+    serve.add_argument("--queue", type=int, default=24, metavar="N", help="stories held at once (default: %(default)s)")
+    _add_models(serve, plots=True)
+    _add_explicit(serve)
 
 
 def _add_load(commands: Any) -> argparse.ArgumentParser:
@@ -179,8 +195,8 @@ def _add_eval(commands: Any) -> argparse.ArgumentParser:
 
 
 def _add_models(parser: argparse.ArgumentParser, plots: bool) -> None:
-    others = "a Hugging Face name, or a folder (default: %(default)s)"
-    parser.add_argument("--model", default=DEFAULT, help=f"{', '.join(SHIPPED)}, {others}")
+    others = f"a Hugging Face name, or a folder (default: TALEGRAPH_MODEL, or {DEFAULT})"
+    parser.add_argument("--model", help=f"{', '.join(SHIPPED)}, {others}")
     usual = ", ".join(f"{each.drafts} for {name}" for name, each in SHIPPED.items())
     parser.add_argument("--drafts", type=int, metavar="N", help=f"candidates for each sentence (default: {usual})")
     parser.add_argument(

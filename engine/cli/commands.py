@@ -1,6 +1,7 @@
 """What the commands for stories print."""
 
 import dataclasses
+import os
 import sys
 import textwrap
 from argparse import Namespace
@@ -9,8 +10,10 @@ from collections.abc import Callable, Iterator
 from kg_loader.errors import InputError
 from kg_loader.home import find_home
 
+from ..decoding.jobs import run_jobs
+from ..extras import require
 from ..planning.plan import Plan
-from ..request import check_seed, check_triples
+from ..request import check_seed
 from ..story import Story
 from ..storyteller import Storyteller
 from ..training.settings import Settings
@@ -21,9 +24,10 @@ BAD_ROWS = 3  # the exit status
 
 def tell(arguments: Namespace) -> None:
     def stories(first: int) -> Iterator[Story | Exception]:
-        yield teller.tell(arguments.keywords, seed=first, triples=arguments.triple)  # alone, so that it comes soon
-        asked = {"keywords": arguments.keywords, "triples": list(check_triples(arguments.triple))}
-        yield from teller.tell_many(asked | {"seed": first + more} for more in range(1, arguments.n))
+        request = {"keywords": arguments.keywords, "triples": arguments.triple, "exact": arguments.exact}
+        yield teller.tell(seed=first, **request)  # alone, so that it comes soon
+        more = (teller.pipeline.telling(seed=seed, **request) for seed in range(first + 1, first + arguments.n))
+        yield from run_jobs(more, teller.pipeline.at_once())
 
     with _teller(arguments) as teller:
         _show_stories(arguments, teller, stories)
@@ -64,7 +68,7 @@ def evaluate(arguments: Namespace) -> None:
 
 def plan(arguments: Namespace) -> None:
     with _teller(arguments) as teller:
-        planned = teller.plan(arguments.keywords, seed=arguments.seed, triples=arguments.triple)
+        planned = teller.plan(arguments.keywords, seed=arguments.seed, triples=arguments.triple, exact=arguments.exact)
     link = {"link": teller.link(planned)} if arguments.explain else {}
     show(arguments, planned.to_dict() | link, with_link(planned.explain(), link.get("link")))
     _note(planned, with_notes=True, with_seed=arguments.seed is None and not arguments.json)
@@ -83,6 +87,7 @@ def load(arguments: Namespace) -> None:
 def train(arguments: Namespace) -> None:
     settings = Settings(**{field.name: getattr(arguments, field.name) for field in dataclasses.fields(Settings)})
     output = arguments.output or find_home() / "adapters" / ("own-plotter" if settings.plotter else "own")
+    require("train")
     from ..training.run import train as run
 
     record = run(arguments.paths, output, settings, arguments.dev, arguments.device)
@@ -90,6 +95,21 @@ def train(arguments: Namespace) -> None:
     use = f"continue --plotter {output} SENTENCE" if settings.plotter else f"tell --model {output} KEYWORD…"
     summary = f"Trained on {record['stories']:,} stories.{quality} Use it with: talegraph {use}"
     show(arguments, record | {"output": str(output)}, summary)
+
+
+def serve(arguments: Namespace) -> None:
+    require("serve")
+    from ..serving.run import serve as run
+
+    with _teller(arguments) as teller:
+        token = arguments.token or os.environ.get("TALEGRAPH_TOKEN")
+        run(teller, arguments.host, arguments.port, token, arguments.queue)
+
+
+def completion(arguments: Namespace) -> None:
+    import shtab
+
+    print(shtab.complete(arguments.parser, arguments.shell))
 
 
 def status(arguments: Namespace) -> None:

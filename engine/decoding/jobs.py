@@ -13,8 +13,11 @@ Key = TypeVar("Key")
 Fault = InputError | StoryError  # what may be wrong with one job alone
 
 
-def as_ended(jobs: Iterable[tuple[Key, Job[Result]]], at_once: int) -> Iterator[tuple[Key, Result | Fault]]:
-    """Yield each job's key with its result, as soon as it has one. One job starts as another ends."""
+def as_ended(jobs: Iterable[tuple[Key, Job[Result]] | None], at_once: int) -> Iterator[tuple[Key, Result | Fault]]:
+    """Yield each job's key with its result, as soon as it has one. One job starts as another ends.
+
+    None among the jobs means that there is no other for now.
+    """
     coming = iter(jobs)
     running: dict[Job[Result], tuple[Key, Growth]] = {}
 

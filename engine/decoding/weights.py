@@ -1,13 +1,14 @@
 """A model's weights and tokenizer, ready to train or to decode."""
 
+import json
 from pathlib import Path
 from typing import Any, Literal
 
-import peft
-import safetensors
+import safetensors.torch
 import torch
 import transformers
 from transformers.activations import NewGELUActivation
+from transformers.pytorch_utils import Conv1D
 
 from kg_loader.errors import InputError
 
@@ -64,13 +65,21 @@ def load_tuned(base: str, adapter: Path | None, device: str, kind: Kind = "causa
     model, tokenizer = load_base(base, device, kind, **options)
     if adapter:
         try:
-            if not (adapter / "adapter_model.safetensors").exists():  # peft would look for it on the hub
-                raise FileNotFoundError("no weights")
-            adapted = peft.PeftModel.from_pretrained(model, adapter, torch_device=device)
-        except (OSError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
+            _merge(model, adapter)
+        except (OSError, ValueError, RuntimeError, LookupError, AttributeError, safetensors.SafetensorError) as error:
             raise InputError(f"the adapter in {adapter} is damaged: copy or train it again") from error
-        model = adapted.merge_and_unload()
     return model, tokenizer
+
+
+def _merge(model: Any, adapter: Path) -> None:
+    """Add the plain LoRA that `train` saves to the weights, so that only training needs peft."""
+    config = json.loads((adapter / "adapter_config.json").read_bytes())
+    weights = safetensors.torch.load_file(adapter / "adapter_model.safetensors", str(model.device))
+    for name in {key.removesuffix(".weight").rpartition(".lora_")[0] for key in weights} or [""]:
+        layer = model.get_submodule(name.removeprefix("base_model.model."))
+        down, up = (weights[f"{name}.lora_{part}.weight"].float() for part in "AB")
+        change = up @ down * (config["lora_alpha"] / config["r"])
+        layer.weight.data += (change.T if isinstance(layer, Conv1D) else change).to(layer.weight.dtype)
 
 
 def shrink(model: Any, tokenizer: Any) -> None:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import get_args
 
 from ..data import word_list
@@ -14,12 +14,17 @@ from .facts import Fact
 from .plan import Origin, PlannedTriple
 
 
-def cast_of(keywords: Sequence[Keyword], given: Sequence[Triple], rng: random.Random, blocklist: Blocklist) -> str:
+def cast_of(
+    keywords: Sequence[Keyword],
+    given: Sequence[Triple],
+    entities: Collection[Keyword],
+    rng: random.Random,
+    blocklist: Blocklist,
+) -> str:
     """Return the character: the first name among the keywords, else the one in the user's triples, else a new one."""
-    subjects = understand([triple.subject for triple in given])
-    if names := [each.form for each in keywords if each.is_name] + [
-        each.form for each in subjects if each.is_name or each.form.istitle()
-    ]:
+    subjects, things = understand([triple.subject for triple in given]), {each.concept for each in entities}
+    names = [each.form for each in (*keywords, *subjects) if each.is_name]
+    if names := names + [each.form for each in subjects if each.form.istitle() and each.concept not in things]:
         return names[0]
     words = {word for text in (*(each.concept for each in keywords), *map(str, given)) for word in text.split()}
     is_woman = not word_list("beings", "female_events").isdisjoint(words)

@@ -9,7 +9,12 @@ from .roles import Roles
 
 
 def notes_on(
-    keywords: Sequence[Keyword], triples: Sequence[Triple], uncovered: Set[str], known: Set[str], roles: Roles
+    keywords: Sequence[Keyword],
+    triples: Sequence[Triple],
+    uncovered: Set[str],
+    known: Set[str],
+    roles: Roles,
+    exact: bool,
 ) -> Iterator[str]:
     """Yield notes on typos, and on the keywords that no triple holds. The graph has facts for those `known`."""
     named = {name.lower() for triple in triples for name in (triple.subject, triple.object)}
@@ -22,5 +27,5 @@ def notes_on(
         suggestion = None if keyword.is_name else lexicon().suggest(keyword.concept)
         if suggestion and not roles.wordnet_class(keyword.concept):
             yield f'"{keyword.typed}" is used as typed. Did you mean "{suggestion}"?'
-    if unfit := [f'"{keyword.typed}"' for keyword in absent if keyword.concept in known]:
+    if not exact and (unfit := [f'"{keyword.typed}"' for keyword in absent if keyword.concept in known]):
         yield f"The facts about {', '.join(unfit)} are left out, since none fits the plot well."

@@ -2,10 +2,12 @@
 
 import dataclasses
 from dataclasses import dataclass
+from html import escape
 from typing import Any, Literal
 
 from kg_loader.model import Citation
 
+from ..showing.drawing import draw_plan
 from ..triple import Step, Triple
 
 Origin = Literal["match", "enrichment", "user"]
@@ -47,6 +49,15 @@ class Plan:
     def explain(self) -> str:
         """Return each triple with its edges."""
         return "\n".join(triple.explain() for triple in self.triples)
+
+    def draw(self) -> str:
+        """Return a picture of it, as SVG."""
+        return draw_plan(self.keywords, self.triples)
+
+    def _repr_html_(self) -> str:
+        """Jupyter shows this."""
+        notes = "".join(f"<p><i>{escape(note)}</i></p>" for note in self.notes)
+        return f"{self.draw()}{notes}<details><summary>Edges</summary><pre>{escape(self.explain())}</pre></details>"
 
     def to_dict(self) -> dict[str, Any]:
         """Return the plan as JSON values."""

@@ -72,7 +72,13 @@ class Planner:
         self._facts = [*matches(concepts, graph, phrasing), *around]
         self._known = true_facts(keywords, graph, phrasing)
         self._given, self._is_exact = [str(triple) for triple in given], exact
-        self.character = cast_of(keywords, given, random.Random(f"{seed} {concepts}"), blocklist)
+        self.character = cast_of(
+            keywords,
+            given,
+            [each for each, facts in self._known.items() if facts],
+            random.Random(f"{seed} {concepts}"),
+            blocklist,
+        )
         for triple in given:
             self.take(self._attested(triple))
         if not exact:
@@ -86,6 +92,8 @@ class Planner:
                 self.take(option.fact)
         # Events that only describe a word are too often slips of the parser.
         self._fill([fact for fact in self._facts if not fact.event or step_of(fact.triples[0]) != "setting"])
+        if self._is_short():
+            self._choice.extend(instances(self._concepts, self._graph, self._phrasing), SHORT_FLOOR)
         return self.plan()
 
     def open_steps(self) -> list[Step]:
@@ -128,10 +136,10 @@ class Planner:
 
     def plan(self) -> Plan:
         """Return the plan of what has been taken. If that is little, names get a second true fact."""
-        self._fill([])
+        self._fill()
         triples, uncovered = self.triples(), self._choice.uncovered()
         known = {word for fact in self._facts for word in fact.covers(uncovered)}
-        notes = notes_on(self.keywords, triples, uncovered, known, self._phrasing.roles)
+        notes = notes_on(self.keywords, triples, uncovered, known, self._phrasing.roles, self._is_exact)
         return Plan(tuple(keyword.typed for keyword in self.keywords), triples, (*notes, *self._notes), self.seed)
 
     def _sequels(self) -> list[Fact]:
@@ -159,13 +167,16 @@ class Planner:
             if not any(fact.covers([keyword.concept]) for fact in choice.facts[before:]):
                 choice.extend(self._known[keyword], -math.inf)
 
-    def _fill(self, facts: list[Fact]) -> None:
+    def _fill(self, facts: Sequence[Fact] = ()) -> None:
+        """Lengthen a short plan with those of the facts that bring in a keyword, and with true ones."""
         choice, true = self._choice, [fact for known in self._known.values() for fact in known]
-        while choice.length() < SHORTEST and not self._is_exact:
-            if not choice.extend([*(fact for fact in facts if fact.covers(choice.uncovered())), *true], SHORT_FLOOR):
-                if facts:
-                    choice.extend(instances(self._concepts, self._graph, self._phrasing), SHORT_FLOOR)
-                return
+        while self._is_short() and choice.extend(
+            [*(each for each in facts if each.covers(choice.uncovered())), *true], SHORT_FLOOR
+        ):
+            pass
+
+    def _is_short(self) -> bool:
+        return self._choice.length() < SHORTEST and not self._is_exact
 
 
 def _placed(fact: Fact) -> Fact:

@@ -51,12 +51,12 @@ FLOOR = -1.75  # below which a step is left out
 
 def judged(planner: Planner, writer: Writer) -> Job[Plan]:
     """Return the plan of the steps that the model prefers."""
+    planner.catch_up()
     if not planner.open_steps():
         return planner.plan()
     chooser = Chooser(*writer.after(EXAMPLES), writer.vocabulary)
     words = ", ".join(keyword.form for keyword in planner.keywords)
     chooser.add(f" {words}" + "".join(f"\n{each.step.title()}: {each}" for each in planner.triples()))
-    planner.catch_up()
     for step in planner.open_steps():
         options = planner.options(step)[:OPTIONS]
         texts = [str(planner.triples([fact])[0]) for _, fact in options]

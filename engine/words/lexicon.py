@@ -25,6 +25,11 @@ def spelt_tokens(text: str) -> list[str]:
     return _TOKEN.findall(text.replace("’", "'"))
 
 
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Return where each of `spelt_tokens` begins and ends."""
+    return [token.span() for token in _TOKEN.finditer(text.replace("’", "'"))]
+
+
 def whole_words(text: str) -> list[str]:
     """Return the words without the signs. "didn't" and "Tom's" are one each."""
     return re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.replace("’", "'"))

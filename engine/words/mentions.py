@@ -1,8 +1,9 @@
 """Whether a text uses a word or phrase, in any inflection."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
-from .lexicon import lexicon, spelt_tokens
+from .lexicon import lexicon, spelt_tokens, token_spans
 
 
 def mentions(text: str, phrase: str) -> bool:
@@ -10,9 +11,19 @@ def mentions(text: str, phrase: str) -> bool:
 
     A word with a capital is a name, and counts only as it is spelt: "the bill" is not "Bill".
     """
+    return any(True for _ in _starts(text, phrase))
+
+
+def spans(text: str, phrase: str) -> list[tuple[int, int]]:
+    """Return where each use of the phrase begins and ends."""
+    places = token_spans(text)
+    return [(places[start][0], places[start + len(_wanted(phrase)) - 1][1]) for start in _starts(text, phrase)]
+
+
+def _starts(text: str, phrase: str) -> Iterator[int]:
     found, wanted = _readings(text), _wanted(phrase)
     starts = range(len(found) - len(wanted) + 1) if wanted else ()
-    return any(all(word & found[start + offset] for offset, word in enumerate(wanted)) for start in starts)
+    return (start for start in starts if all(word & found[start + offset] for offset, word in enumerate(wanted)))
 
 
 @lru_cache(maxsize=4096)
