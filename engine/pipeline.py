@@ -152,7 +152,10 @@ class Pipeline:
         from .realizing.judge import judged
         from .realizing.search import Search
 
-        plan = planner.best() if without == "judge" else (yield from judged(planner, self.writer))
+        planner.catch_up()
+        plan = (
+            (yield from judged(planner, self.writer)) if self.realizer.judges and without != "judge" else planner.best()
+        )
         if watch:
             watch(plan)
         forms = tuple(keyword.form for keyword in planner.keywords)

@@ -90,6 +90,7 @@ class Planner:
         for step in self.open_steps():
             for option in self.options(step, FLOOR)[:1]:
                 self.take(option.fact)
+        self._fill([fact for fact in self._facts if len(fact.triples) > 1])  # paths that join two keywords
         # Events that only describe a word are too often slips of the parser.
         self._fill([fact for fact in self._facts if not fact.event or step_of(fact.triples[0]) != "setting"])
         if self._is_short():

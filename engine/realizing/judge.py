@@ -51,7 +51,6 @@ FLOOR = -1.75  # below which a step is left out
 
 def judged(planner: Planner, writer: Writer) -> Job[Plan]:
     """Return the plan of the steps that the model prefers."""
-    planner.catch_up()
     if not planner.open_steps():
         return planner.plan()
     chooser = Chooser(*writer.after(EXAMPLES), writer.vocabulary)

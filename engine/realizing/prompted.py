@@ -45,4 +45,4 @@ class Request:
         return "\n\nTitle:"
 
 
-SMOLLM = Realizer("smollm", "HuggingFaceTB/SmolLM3-3B", Request(), drafts=2, temperature=0.35)
+SMOLLM = Realizer("smollm", "HuggingFaceTB/SmolLM3-3B", Request(), drafts=2, temperature=0.35, judges=True)

@@ -36,3 +36,4 @@ class Realizer:
     adapter: Path | None = None
     drafts: int = 12  # by default
     temperature: float = 0.75
+    judges: bool = False  # whether it chooses among the graph's plots; GPT-2 finds nearly all of them implausible

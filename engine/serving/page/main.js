@@ -107,7 +107,7 @@ const actions = {
 };
 
 function showMode() {
-  $("words").placeholder = $("ask").mode.value === "sentence" ? "The tide went out." : "lighthouse, cake, storm";
+  $("words").placeholder = $("ask").mode.value === "sentence" ? "The tide went out." : "wedding, ring, beach";
 }
 
 // A link fills in the page but starts no story, or any site could set this computer to work.
