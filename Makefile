@@ -24,7 +24,7 @@ lint: .venv/installed-dev
 	  $(INSTALL) --no-deps --retries 1 --timeout 15 --index-url "$(TORCH_INDEX)" torch >/dev/null 2>&1 \
 	  || echo "The CPU build of torch is out of reach: taking the standard one, which runs on a CPU too."; \
 	fi >&2
-	@$(INSTALL) --editable . >&2
+	@$(INSTALL) --editable '.[serve]' >&2
 	@touch $@
 
 .venv/installed-dev: .venv/installed

@@ -24,9 +24,9 @@ RUNS = {
     "help": [("--help", 5)],
     "plan": [("plan lantern", 5), (f"plan {TWELVE}", 5)],
     "paths": [("paths cat nap", 5), ("paths person water", 5)],
-    "gpt2": [("tell kettle guest spill --seed {run}", 3), (f"tell {TWELVE} --seed {{run}}", 2)],
-    "smollm": [(f"tell {words} --model smollm --seed {{run}}", 3) for words in ("kettle guest spill", TWELVE)],
-    "continue": [("continue The tide went out. --seed {run}", 2), (f"continue {LONG} --seed 1", 1)],
+    "gpt2": [(f"tell {words} --model gpt2 --seed {{run}}", 2) for words in ("kettle guest spill", TWELVE)],
+    "smollm": [(f"tell {words} --model smollm --seed {{run}}", 2) for words in ("kettle guest spill", TWELVE)],
+    "continue": [(f"continue {text} --model smollm --seed 1", 1) for text in ("The tide went out.", LONG)],
     "load": [
         ("load conceptnet {data}/conceptnet/official-excerpt.csv.gz", 1),
         ("load conceptnet {data}/conceptnet/assertions-en.csv.gz", 1),
@@ -34,7 +34,7 @@ RUNS = {
     ],
     "eval": [(f"eval {TEST} --limit 20 -o {{scratch}}/scores", 1), (f"eval {TEST} -o {{scratch}}/scores", 1)],
     "train": [(f"train {DEV} --limit {count} -o {{scratch}}/adapter", 1) for count in (8, 160)],
-    "batch": [("batch {scratch}/48.txt -o {scratch}/out.jsonl --seed 1", 1)],
+    "batch": [("batch {scratch}/48.txt -o {scratch}/out.jsonl --seed 1 --model gpt2", 1)],
     "batch-smollm": [("batch {scratch}/18.txt -o {scratch}/out.jsonl --seed 1 --model smollm", 1)],
 }
 

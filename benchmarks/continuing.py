@@ -1,4 +1,4 @@
-"""Times continuations once the models are loaded: python -m benchmarks.continuing rocstories-dev.csv.gz"""
+"""Times GPT-2's continuations once the models are loaded: python -m benchmarks.continuing rocstories-dev.csv.gz"""
 
 import statistics
 import sys
@@ -28,7 +28,7 @@ if __name__ == "__main__":
     longest = ", and ".join(story.sentences[0].rstrip(".") for story in stories[:30])[:MAX_SENTENCE]
     runs = {name: (firsts, {"strategy": name}) for name in STRATEGIES}
     runs |= {"two fixed events": (firsts[:2], {"events": FIXED}), f"{MAX_SENTENCE} characters": ([longest], {})}
-    with Storyteller() as teller:
+    with Storyteller(model="gpt2") as teller:
         print(f"the first, with loading: {seconds(teller, 'It began.'):.1f} s")
         for name, (sentences, options) in runs.items():
             times = [seconds(teller, sentence, **options) for sentence in sentences]

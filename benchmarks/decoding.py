@@ -1,7 +1,7 @@
 """Drafts a second, ours beside transformers, CTranslate2 and llama.cpp, as JSON.
 
 pip install -e '.[peers]'
-python -m benchmarks.decoding FOLDER --model smollm
+python -m benchmarks.decoding FOLDER --model HuggingFaceTB/SmolLM2-1.7B-Instruct
 
 FOLDER keeps the peers' weights. Each run is a process of its own, and is timed once it has loaded and warmed up.
 """

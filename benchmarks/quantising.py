@@ -30,7 +30,7 @@ def losses(decoder: Decoder, writer: Writer, stories: list[tuple[str, ...]]) -> 
     for sentences in stories:
         tokens, told = writer.opening(Brief())[-1:], []
         for index, sentence in enumerate(sentences):
-            tokens += encode(prompt.sentence_cue(index, len(sentences), ()))
+            tokens += [] if prompt.is_prose else writer.cue(index, len(sentences), ())
             told += range(len(tokens), len(tokens) + len(line := encode(f" {sentence}") + writer.closing))
             tokens += line
         _, scores = run_job(tree.feed(tree.prune(stem), [tokens[:-1]], after_each=True))
