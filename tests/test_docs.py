@@ -1,7 +1,6 @@
 """The manual's commands, code and links."""
 
 import dataclasses
-import io
 import re
 import shlex
 import zipfile
@@ -45,7 +44,6 @@ def desk(teller, parsing_home, tmp_path, monkeypatch):
     monkeypatch.setitem(models.SHIPPED, "gpt2", dataclasses.replace(models.GPT2, drafts=1))
     monkeypatch.setattr(systems, "CHAT", models.GPT2)
     monkeypatch.setattr("talegraph.evaluation.baseline.LONGEST", 12)
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"cat, nap\n")))
     Path("peers").mkdir()
     for name in ("stories.jsonl", "more.jsonl"):
         write_stories(Path(name), STORIES[:1])
@@ -83,7 +81,7 @@ def test_the_commands_and_the_code_of_a_page_run(page, request, capsys):
             fill_in(arguments.ratings)
         if arguments.command == "batch":
             Path(arguments.output).unlink(missing_ok=True)
-        assert main(words) == 0, (words, capsys.readouterr().err)
+        assert main(["sets.txt" if word == "-" else word for word in words]) == 0, (words, capsys.readouterr().err)
     for code in blocks(page, "python"):
         if "py2neo" not in code:
             for path in Path().glob("stories.jsonl*"):

@@ -3,7 +3,6 @@
 import dataclasses
 import functools
 import json
-import math
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +46,7 @@ def compile_model(name: str, adapter: Path | None, folder: Path) -> None:
             model, samples, Builder(weights), traits.positions
         )
         steps = _steps(layers)
-        parts = math.ceil(weights.tell() / PART_BYTES)
+        parts = 1 + weights.tell() // PART_BYTES
     for part in range(parts):
         own = {step: graph for step, graph in steps.items() if step == ATTEND or part_of(step, parts, count) == part}
         onnx.save(layers.build.model(own), folder / MODEL.format(part))

@@ -81,7 +81,7 @@ def evaluate(
 
 
 def _check_systems(systems: Sequence[str], pipeline: Pipeline) -> list[str]:
-    """Return the names. "all" stands for each system whose sources are loaded."""
+    """Return the names. "all" stands for each of our own whose sources are loaded."""
     known, loaded = table("systems"), pipeline.desk.view().store.digests.keys() if systems else ()
     missing = {name: sorted(set(system.get("sources", ())).difference(loaded)) for name, system in known.items()}
     for name in set(systems) - {"all"}:
@@ -89,7 +89,8 @@ def _check_systems(systems: Sequence[str], pipeline: Pipeline) -> list[str]:
             raise InputError(f"there is no system {name!r}: choose all, or some of {', '.join(known)}")
         if missing[name]:
             raise InputError(f"{name} needs a source that is not loaded: run `talegraph load {missing[name][0]}`")
-    return [name for name in known if name in systems or ("all" in systems and not missing[name])]
+    ours = {name for name, system in known.items() if not missing[name] and "baseline" not in system}
+    return [name for name in known if name in systems or ("all" in systems and name in ours)]
 
 
 def _check_folder(output: Path, overwrite: bool) -> None:

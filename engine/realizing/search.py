@@ -24,6 +24,7 @@ from .writer import Writer
 KEPT = 3  # drafts that go on after each sentence, or one for every four candidates if that is fewer
 TRIES = 8  # for one sentence; each after the first forces whatever keywords are due
 RETRY_WIDTH = 4
+WARMER = 0.25  # the temperature rises by this at each of the last tries, or a cool model would repeat its mistake
 TITLES = range(2, 5)
 # In tokens. Together they keep five sentences within 1,024 positions.
 SENTENCE_TOKENS = 24  # twice that when it is tried again
@@ -148,6 +149,7 @@ class Search:
     def _attempt(self, attempt: int, index: int, start: tuple[list[Branch], Scores]) -> Job[list[Candidate]]:
         """Sample a sentence many times, and return the acceptable ones."""
         sampler, allowed = self.begin(index, attempt), may_be_missing(self.brief, index + 1)
+        sampler = dataclasses.replace(sampler, temperature=sampler.temperature + WARMER * max(attempt - 3, 0))
         parents = [row % len(self.drafts) for row in range(max(self.width, RETRY_WIDTH) if attempt else self.width)]
         missing = [self.drafts[parent].missing for parent in parents]
         forcings = []
