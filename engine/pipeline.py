@@ -139,7 +139,7 @@ class Pipeline:
         sentences: int | None = None,
         keep: Mapping[int, str] | None = None,
         sources: Sequence[str] | None = None,
-        without: Literal["plan", "judge", "luring", "ranking"] | None = None,
+        without: Literal["plan", "judge", "ranking"] | None = None,
         watch: Watcher | None = None,
     ) -> "Job[Story]":
         """Return the job that plans and tells a story. `without` leaves a stage out, to measure what it adds."""
@@ -236,9 +236,7 @@ class Pipeline:
         blocklist: Blocklist,
         watch: Watcher | None,
     ) -> "Job[Writing]":
-        return kind(
-            self.writer, brief, seed, 1 if without == "ranking" else self.drafts, blocklist, without != "luring"
-        ).run(watch)
+        return kind(self.writer, brief, seed, 1 if without == "ranking" else self.drafts, blocklist).run(watch)
 
     def _refuse_markers(self, texts: Sequence[str]) -> None:
         if marked := next(filter(self.realizer.prompt.markers.search, texts), None):

@@ -76,7 +76,7 @@ def test_every_system_runs_on_the_same_stories_and_a_second_run_only_adds(teller
         report = own.evaluate(stories, out, systems=["all"])
         rows = {path.stem: list(map(json.loads, path.read_text().splitlines())) for path in out.glob("*.jsonl")}
         told = {name: next(row for row in each if "error" not in row) for name, each in rows.items()}
-        assert (report.stories, report.about["left_out"], len(report.scores)) == (1, 1, 13)
+        assert (report.stories, report.about["left_out"], len(report.scores)) == (1, 1, 12)
         assert [len(told[name]["plot"]) for name in ("story", "no-schema", "no-plot")] == [4, 4, 0]
         assert [bool(told[name]["schema"]) for name in ("story", "no-schema")] == [True, False]
         assert told["no-graph"]["triples"] == [] != told["keywords"]["triples"]

@@ -71,7 +71,13 @@ GROUPED = {"num_key_value_heads": 2, "intermediate_size": 96}
         ("qwen2", GROUPED, "Compiled"),
         (
             "granite",
-            GROUPED | {"embedding_multiplier": 2, "residual_multiplier": 0.5, "attention_multiplier": 0.2, "logits_scaling": 1.25},
+            GROUPED
+            | {
+                "embedding_multiplier": 2,
+                "residual_multiplier": 0.5,
+                "attention_multiplier": 0.2,
+                "logits_scaling": 1.25,
+            },
             "Compiled",
         ),
         ("smollm3", GROUPED | {"no_rope_layer_interval": 2, "bos_token_id": 1, "eos_token_id": 1}, "Compiled"),

@@ -46,8 +46,8 @@ class Sampler:
     generator: np.random.Generator
     temperature: float = TEMPERATURE
     is_prose: bool = False
-    # Given a parent, the tokens written and the likeliest next ones, what to take from the log probability of each.
-    penalties: Callable[[int, Sequence[int], Sequence[int]], list[float]] | None = None
+    # Given the tokens written and the likeliest next ones, what to take from the log probability of each.
+    penalties: Callable[[Sequence[int], Sequence[int]], list[float]] | None = None
 
     def lines(
         self,
@@ -108,7 +108,7 @@ class Sampler:
             best, candidates = likeliest(scores + banned)
             if self.penalties:
                 for branch, row in {row.at: row for row in rows}.items():
-                    best[branch] -= self.penalties(row.parent, row.written, candidates[branch].tolist())
+                    best[branch] -= self.penalties(row.written, candidates[branch].tolist())
             best, candidates = best[at], candidates[at]
         drawn = (best / self.temperature + self.generator.gumbel(size=best.shape)).argmax(1)
         tokens = candidates[np.arange(len(rows)), drawn]

@@ -16,7 +16,6 @@ from ..decoding.tree import Branch, Job, Scores
 from ..words.blocklist import Blocklist
 from ..words.mentions import mentions
 from .brief import Brief
-from .luring import Luring
 from .ranking import Draft, may_be_missing, rank
 from .shape import Shape, title_case
 from .writer import Writer
@@ -64,7 +63,6 @@ class Search:
     seed: int
     width: int
     blocklist: Blocklist
-    lures: bool = True
 
     waited_for = 0.75  # the share of the candidates; the longest are seldom the best
     # Keywords due in one sentence, after a cue or in prose. A model seldom fits in more, so those are forced at once.
@@ -107,9 +105,7 @@ class Search:
 
     def begin(self, index: int, attempt: int) -> Sampler:
         """Return what samples this try at a sentence."""
-        if not (self.lures and self.prompt.is_prose):  # a tuned model was trained to tell its plan
-            return self.sampler
-        return dataclasses.replace(self.sampler, penalties=Luring(self.drafts, self.brief, self.vocabulary))
+        return self.sampler
 
     def judge(self, draft: Draft) -> float | None:
         """Return the rank of a draft whose last sentence is well formed, or None to drop it."""

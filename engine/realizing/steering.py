@@ -22,7 +22,7 @@ class Steering:
         self._usual = usual_length(sentences[0])
         self._said = set(phrase_keys(self._before))
 
-    def __call__(self, parent: int, written: Sequence[int], candidates: Sequence[int]) -> list[float]:
+    def __call__(self, written: Sequence[int], candidates: Sequence[int]) -> list[float]:
         """Return the penalty of each candidate for the next token."""
         own = phrase_words(self._vocabulary.decode(list(written)))
         last, uses = [*self._before, *own][1 - LENGTH :], word_uses([*self._before, *own])
