@@ -49,8 +49,9 @@ def make_app(worker: Worker, token: str | None) -> FastAPI:
         telemetry={"auto_configure": False},
         responses=REFUSALS,
         dependencies=[Depends(HTTPBearer(auto_error=False))] * bool(token),  # for OpenAPI; the guard checks it
-        exception_handlers={TalegraphError: refused, RequestValidationError: _invalid},
     )
+    app.exception_handler(TalegraphError)(refused)
+    app.exception_handler(RequestValidationError)(_invalid)
     app.add_middleware(Guard, token)
     app.mount("/page", StaticFiles(directory=PAGE))
     app.get("/", include_in_schema=False)(lambda: FileResponse(PAGE / "index.html"))
