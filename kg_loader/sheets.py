@@ -30,6 +30,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
+def inert(text: str) -> str:
+    """Return a cell that a spreadsheet will not run. A negative number stays as it is."""
+    return re.sub(rf"^(?={FORMULA})(?!-\d+(\.\d+)?\Z)", "'", text)
+
+
 def split_cells(line: str, separator: str) -> list[str]:
     """Return the cells of one of a file's first lines."""
     return next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])

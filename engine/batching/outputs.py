@@ -5,7 +5,6 @@ import csv
 import io
 import json
 import os
-import re
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -14,7 +13,7 @@ from typing import IO, Any
 
 from kg_loader.durable import flush
 from kg_loader.errors import InputError
-from kg_loader.sheets import FORMULA
+from kg_loader.sheets import inert
 
 from .ledger import Ledger
 from .records import FIELDS, Record
@@ -155,6 +154,6 @@ def as_text(value: Any) -> str:
 
 
 def _line(values: Iterable[Any]) -> bytes:
-    cells = (re.sub(rf"^(?={FORMULA})(?!-\d+(\.\d+)?\Z)", "'", as_text(value)) for value in values)
+    cells = (inert(as_text(value)) for value in values)
     csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerow(cells)
     return text.getvalue().encode()

@@ -110,9 +110,14 @@ class Sampler:
                 for branch, row in {row.at: row for row in rows}.items():
                     best[branch] -= self.penalties(row.written, candidates[branch].tolist())
             best, candidates = best[at], candidates[at]
-        drawn = (best / self.temperature + self.generator.gumbel(size=best.shape)).argmax(1)
-        tokens = candidates[np.arange(len(rows)), drawn]
+        tokens = self.pick(best, candidates)
         return tokens.tolist(), scores[at, tokens].tolist()
+
+    def pick(self, scores: Scores, candidates: Numbers) -> Numbers:
+        """Return one of each row's candidates, drawn by their scores."""
+        drawn = (scores / self.temperature + self.generator.gumbel(size=scores.shape)).argmax(1)
+        tokens: Numbers = candidates[np.arange(len(candidates)), drawn]
+        return tokens
 
 
 def likeliest(scores: Scores, count: int = TOP_K) -> tuple[Scores, Numbers]:

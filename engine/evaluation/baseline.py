@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..decoding.sampling import likeliest
+from ..decoding.sampling import Sampler, likeliest
 from ..decoding.tree import Job
 from ..realizing.brief import Brief
 from ..realizing.prompted import Request
@@ -29,11 +29,11 @@ CHAT = Realizer("chat", "HuggingFaceTB/SmolLM2-1.7B-Instruct", PlainRequest(), d
 def plain_story(writer: Writer, keywords: Sequence[str], seed: int) -> Job[Story]:
     """Return what the model answers, less a last sentence that is cut off."""
     tree, stem, unread = writer.begin(Brief(tuple(keywords)))
-    generator, branches, written = np.random.default_rng(seed), [stem], list[int]()
+    sampler = Sampler(writer.vocabulary, np.random.default_rng(seed), writer.temperature)
+    branches, written = [stem], list[int]()
     while len(written) < LONGEST:
         branches, scores = yield from tree.feed(branches, [written[-1:] or unread])
-        best, tokens = likeliest(scores)
-        token = int(tokens[0, (best / writer.temperature + generator.gumbel(size=best.shape)).argmax()])
+        (token,) = sampler.pick(*likeliest(scores)).tolist()
         if token in writer.decoder.traits.stops:
             break
         written.append(token)

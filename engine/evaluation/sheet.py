@@ -4,14 +4,13 @@ import csv
 import hashlib
 import json
 import random
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kg_loader.durable import replacing
 from kg_loader.errors import InputError
-from kg_loader.sheets import FORMULA
+from kg_loader.sheets import inert
 
 from .cases import Case
 from .samples import MASK, Sample, read_samples, words
@@ -47,7 +46,7 @@ def write_sheet(
         for stories in rng.sample(group, len(group)):
             names = [name for name, _ in stories]
             shown = rng.sample(stories, len(stories))
-            texts = [_plain(each.text.lower() if is_lower else each.text) for _, each in shown]
+            texts = [inert(each.text.lower() if is_lower else each.text) for _, each in shown]
             # With its text in it, an id from another sheet is not taken for one of this sheet's.
             row_id = f"s{len(rows) + 1}-{hashlib.sha256(repr(texts).encode()).hexdigest()[:3]}"
             rows.append([row_id, *texts, *[""] * (len(COLUMNS) - 1 - len(texts))])
@@ -98,7 +97,3 @@ def _unmasked(sample: Sample, case: Case | None = None) -> Sample:
     return Sample(
         tuple(MASK.sub(lambda mask: names[mask[1].lower()], text) for text in sample.sentences), sample.keywords
     )
-
-
-def _plain(text: str) -> str:
-    return f"'{text}" if re.match(FORMULA, text) else text

@@ -107,7 +107,7 @@ class Planner:
         facts = self._facts
         if not self._is_exact and not all(fact.triples[0].edges for fact in self._choice.facts):
             # A plot of the user's own making is only added to.
-            facts = [fact for fact in facts if fact.covers(self._choice.uncovered())]
+            facts = self._new(facts)
         steps = filter(None, (as_step(fact, step) for fact in [*facts, *self._sequels()]))
         return self._choice.ranked((fact for fact in steps if suits(fact, self.character)), floor)
 
@@ -149,8 +149,12 @@ class Planner:
 
     def _attested(self, triple: Triple) -> Fact:
         """Return a user's triple with its edges if the graph proposes it too, as when a plan is edited."""
-        true = [fact for known in self._known.values() for fact in known]
-        for fact in [*true, *self._facts, *self._sequels(), *instances(self._concepts, self._graph, self._phrasing)]:
+        for fact in [
+            *self._true(),
+            *self._facts,
+            *self._sequels(),
+            *instances(self._concepts, self._graph, self._phrasing),
+        ]:
             parts = [dataclasses.replace(fact, triples=(each,)) for each in fact.triples]
             for reading in [*filter(None, (as_step(fact, step) for step in STEPS)), *parts]:
                 if reading.triples[0].verb == triple.verb and str(self.triples([reading])[0]) == str(triple):
@@ -161,7 +165,7 @@ class Planner:
         """Take what no judge may pass over: a curator's fact for each keyword, and a true one for each name."""
         choice = self._choice
         curated = [_placed(fact) for fact in self._facts if fact.is_curated]
-        while choice.extend((fact for fact in curated if fact.covers(choice.uncovered())), -math.inf):
+        while choice.extend(self._new(curated), -math.inf):
             pass
         before = len(choice.facts)
         for keyword in sorted(self._known, key=lambda keyword: keyword.concept):
@@ -170,11 +174,16 @@ class Planner:
 
     def _fill(self, facts: Sequence[Fact] = ()) -> None:
         """Lengthen a short plan with those of the facts that bring in a keyword, and with true ones."""
-        choice, true = self._choice, [fact for known in self._known.values() for fact in known]
-        while self._is_short() and choice.extend(
-            [*(each for each in facts if each.covers(choice.uncovered())), *true], SHORT_FLOOR
-        ):
+        while self._is_short() and self._choice.extend([*self._new(facts), *self._true()], SHORT_FLOOR):
             pass
+
+    def _new(self, facts: Sequence[Fact]) -> list[Fact]:
+        """Return those that bring in a keyword."""
+        uncovered = self._choice.uncovered()
+        return [fact for fact in facts if fact.covers(uncovered)]
+
+    def _true(self) -> list[Fact]:
+        return [fact for known in self._known.values() for fact in known]
 
     def _is_short(self) -> bool:
         return self._choice.length() < SHORTEST and not self._is_exact
